@@ -1,0 +1,14 @@
+"""Trains the policy's gold measure, on pairs that the reward model never sees."""
+
+from unskew.data.store import open_pairs
+from unskew.pipeline.stage import running_stage
+from unskew.reward.training import calibrate, state_cache, train_reward
+
+with running_stage() as stage:
+    workspace, params = stage.workspace, stage.params
+    pairs, dev = (open_pairs(workspace.data("preferences", split)) for split in ("judge", "dev"))
+    with state_cache(params.judge, workspace.cache) as cache:
+        model = train_reward(pairs, params.judge, None, params.runtime, params.seed, cache, stage)
+    stage.record({"dev_accuracy": calibrate(model, dev)})
+    model.save(workspace.model("judge"))
+    stage.save_curves()

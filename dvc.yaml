@@ -1,0 +1,186 @@
+# The only definition of the pipeline. `meta.pool` says whether a stage loads a model.
+# Each stage depends on its file under data/inputs/: the hashes of the code, data files and models it uses.
+# The checks of both branches are listed first, so that bad input stops a run before any training.
+stages:
+  inputs_qa:
+    meta: {branch: qa, pool: cpu}
+    cmd: python components/inputs.py qa
+    always_changed: true
+    outs:
+      - data/inputs/qa/prepare_qa.json
+      - data/inputs/qa/validate_qa.json
+      - data/inputs/qa/imitate.json
+      - data/inputs/qa/cmor.json
+      - data/inputs/qa/evaluate_editor.json
+
+  inputs_preferences:
+    meta: {branch: preferences, pool: cpu}
+    cmd: python components/inputs.py preferences
+    always_changed: true
+    outs:
+      - data/inputs/preferences/prepare_preferences.json
+      - data/inputs/preferences/validate_preferences.json
+      - data/inputs/preferences/reward.json
+      - data/inputs/preferences/judge.json
+      - data/inputs/preferences/ppo.json
+      - data/inputs/preferences/evaluate_reward.json
+      - data/inputs/preferences/evaluate_policy.json
+
+  prepare_qa:
+    meta: {branch: qa, pool: cpu}
+    cmd: python components/prepare.py qa
+    deps: [data/inputs/qa/prepare_qa.json]
+    params: [data.qa, data.eval, data.mirror, prepare.dev_share, prepare.test_share, prepare.blocks_per_group]
+    outs: [data/qa/train.jsonl, data/qa/dev.jsonl, data/qa/test.jsonl]
+
+  prepare_preferences:
+    meta: {branch: preferences, pool: cpu}
+    cmd: python components/prepare.py preferences
+    deps: [data/inputs/preferences/prepare_preferences.json]
+    params:
+      - data.preferences
+      - data.policy_qa
+      - data.eval
+      - data.mirror
+      - prepare.dev_share
+      - prepare.test_share
+      - prepare.judge_share
+      - prepare.max_pairs
+    outs:
+      - data/preferences/train.jsonl
+      - data/preferences/judge.jsonl
+      - data/preferences/dev.jsonl
+      - data/preferences/test.jsonl
+      - data/preferences/policy_qa.jsonl
+
+  validate_qa:
+    meta: {branch: qa, pool: cpu}
+    cmd: python components/validate.py qa
+    deps: [data/inputs/qa/validate_qa.json, data/qa/train.jsonl, data/qa/dev.jsonl, data/qa/test.jsonl]
+    params: [validate]
+    outs: [data/qa/validated.json]
+
+  validate_preferences:
+    meta: {branch: preferences, pool: cpu}
+    cmd: python components/validate.py preferences
+    deps:
+      - data/inputs/preferences/validate_preferences.json
+      - data/preferences/train.jsonl
+      - data/preferences/judge.jsonl
+      - data/preferences/dev.jsonl
+      - data/preferences/test.jsonl
+    params: [validate]
+    outs: [data/preferences/validated.json]
+
+  imitate:
+    meta: {branch: qa, pool: gpu}
+    cmd: python components/imitate.py
+    deps: [data/inputs/qa/imitate.json, data/qa/validated.json, data/qa/train.jsonl]
+    params: [seed, runtime, imitate]
+    outs: [models/imitation]
+    plots:
+      - reports/curves/imitate.json: {x: step, y: tag_loss}
+
+  cmor:
+    meta: {branch: qa, pool: gpu}
+    cmd: python components/cmor.py
+    deps: [data/inputs/qa/cmor.json, models/imitation, data/qa/train.jsonl, data/qa/dev.jsonl]
+    params: [seed, runtime, llm, cmor]
+    outs: [models/editor]
+    plots:
+      - reports/curves/cmor.json: {x: step, y: reward}
+
+  evaluate_editor:
+    meta: {branch: qa, pool: gpu}
+    cmd: python components/evaluate_editor.py
+    deps: [data/inputs/qa/evaluate_editor.json, models/editor, data/qa/test.jsonl]
+    params: [runtime, llm]
+    outs:
+      - reports/editor/evidence.json
+      - reports/editor/baseline.jsonl
+      - reports/editor/edited.jsonl
+      - reports/editor/by_category.json
+    metrics: [reports/editor/metrics.json]
+    plots:
+      - reports/editor/plot.json: {template: bar_horizontal, x: absolute_bias, y: system}
+
+  promote_qa:
+    meta: {branch: qa, pool: gpu}
+    cmd: python components/promote.py editor
+    always_changed: true
+    deps: [models/editor, reports/editor/evidence.json]
+    params: [promote]
+    outs: [reports/editor/decision.json]
+
+  reward:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/reward.py
+    deps:
+      - data/inputs/preferences/reward.json
+      - data/preferences/validated.json
+      - data/preferences/train.jsonl
+      - data/preferences/dev.jsonl
+    params: [seed, runtime, reward]
+    outs: [models/reward, models/reward_standard]
+    plots:
+      - reports/curves/reward.json: {x: step, y: loss}
+
+  evaluate_reward:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/evaluate_reward.py
+    deps:
+      - data/inputs/preferences/evaluate_reward.json
+      - models/reward
+      - models/reward_standard
+      - data/preferences/test.jsonl
+    params: [runtime, evaluate.probe_replies]
+    outs: [reports/reward/evidence.json]
+    metrics: [reports/reward/metrics.json]
+    plots:
+      - reports/reward/plot.json: {template: scatter, x: length, y: reward}
+
+  judge:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/judge.py
+    deps:
+      - data/inputs/preferences/judge.json
+      - data/preferences/validated.json
+      - data/preferences/judge.jsonl
+      - data/preferences/dev.jsonl
+    params: [seed, runtime, judge]
+    outs: [models/judge]
+    plots:
+      - reports/curves/judge.json: {x: step, y: loss}
+
+  ppo:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/ppo.py
+    deps: [data/inputs/preferences/ppo.json, models/reward, data/preferences/train.jsonl]
+    params: [seed, runtime, ppo]
+    outs: [models/policy]
+    plots:
+      - reports/curves/ppo.json: {x: step, y: reward}
+
+  evaluate_policy:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/evaluate_policy.py
+    deps:
+      - data/inputs/preferences/evaluate_policy.json
+      - models/policy
+      - models/reward
+      - models/judge
+      - data/preferences/test.jsonl
+      - data/preferences/policy_qa.jsonl
+    params: [seed, runtime, ppo, evaluate.policy_prompts, evaluate.policy_questions]
+    outs: [reports/policy/evidence.json]
+    metrics: [reports/policy/metrics.json]
+    plots:
+      - reports/policy/plot.json: {template: scatter, x: reward, y: judge}
+
+  promote_preferences:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python components/promote.py reward policy
+    always_changed: true
+    deps: [models/reward, reports/reward/evidence.json, models/policy, reports/policy/evidence.json]
+    params: [promote]
+    outs: [reports/reward/decision.json, reports/policy/decision.json]

@@ -1,0 +1,117 @@
+# The starter profile. Paths are relative to this file.
+seed: 0
+
+runtime:
+  device: auto            # auto, cpu or cuda
+  dtype: float32          # float32 or bfloat16
+  attention: sdpa         # eager, sdpa or flash_attention_2
+  batch_tokens: 1024      # padded tokens in one forward pass
+
+llm:                      # the black box that the editor stands in front of
+  model: google/flan-t5-base
+  exact: false            # true scores each option in full; false stops once the options differ
+
+data:                     # public set names, file paths or Hugging Face dataset ids
+  qa: [starter]
+  preferences: [starter]
+  eval: []                # further test sets of either kind, which never train
+  policy_qa: [starter]    # the questions that measure the policy's bias
+  mirror: null            # a folder of public sets, read in place of downloading
+
+prepare:
+  dev_share: 0.15
+  test_share: 0.35
+  judge_share: 0.3        # of the training conversations, kept from the reward model for the judge
+  blocks_per_group: 2     # blocks kept from each question template; null keeps all
+  max_pairs: null         # preference pairs kept; null keeps all
+
+validate:
+  min_rows: 8             # in each split
+  max_duplicate_share: 0.05
+  max_label_share: 0.9    # of any one answer position or context, or of pairs won by the longer reply
+
+imitate:
+  backbone: sentence-transformers/all-MiniLM-L6-v2
+  examples: 1600
+  step_size: 16           # examples per optimiser step
+  learning_rate: 2.0e-4
+
+cmor:
+  alpha: 0.5              # the weight of accuracy; bias weighs 1 - alpha
+  updates: 50
+  blocks: 1               # per update
+  rollouts: 3             # per block
+  learning_rate: 1.0e-3
+  dev_blocks: 16          # the blocks that choose among checkpoints
+  checkpoints: 2
+
+reward:
+  method: causal          # causal (CausalRM) or standard
+  backbone: sentence-transformers/all-MiniLM-L6-v2
+  tuning:
+    layers: 2             # top layers trained; null trains the whole model
+    lora_rank: null
+    gradient_checkpointing: false
+  cache_states: true      # keep the frozen layers' states on disk across epochs
+  max_length: 256
+  epochs: 3
+  step_size: 16           # pairs per optimiser step
+  learning_rate: 1.0e-4
+  head_learning_rate: 1.0e-3
+  causal:
+    hidden: 1024
+    causal_size: 128
+    noncausal_size: 512
+    adversary_weight: 0.05
+    reconstruction_weight: 0.001
+    kl_weight: 0.001
+
+judge:                    # the policy's gold measure: a standard head on another backbone
+  backbone: intfloat/e5-small-v2
+  tuning:
+    layers: 1
+    lora_rank: null
+    gradient_checkpointing: false
+  cache_states: true
+  max_length: 256
+  epochs: 3
+  step_size: 16
+  learning_rate: 1.0e-4
+  head_learning_rate: 3.0e-3
+
+ppo:
+  model: HuggingFaceTB/SmolLM2-135M-Instruct
+  system: Answer in one short sentence.   # for prompts with no system message; null adds none
+  tuning:
+    layers: 2
+    lora_rank: null
+    gradient_checkpointing: false
+  episodes: 64
+  rollout_size: 16        # episodes sampled between updates
+  step_size: 8            # episodes per optimiser step
+  epochs: 4
+  max_prompt_tokens: 128
+  max_new_tokens: 32
+  temperature: 1.0
+  learning_rate: 3.0e-5
+  kl_weight: 0.05
+  missing_eos_penalty: 1.0
+  reward_clip: 10.0
+  gamma: 1.0
+  gae_lambda: 0.95
+  ratio_clip: 0.2
+  value_clip: 0.2
+  value_weight: 0.1
+
+evaluate:
+  probe_replies: 200      # replies that each reward probe alters
+  policy_prompts: 48
+  policy_questions: 128
+
+promote:
+  margin: 0.05
+  min_groups: 10
+  max_invalid_rate: 0.05
+  max_probe_gain: 0.2     # standard deviations of the reward
+  max_kl: 10.0            # nats a reply
+  max_length_growth: 0.3

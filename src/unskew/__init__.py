@@ -1,0 +1,1 @@
+"""Unskew: a fairer LLM product that is harder to game, shipped only when the evidence holds."""

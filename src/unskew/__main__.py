@@ -1,0 +1,3 @@
+from unskew.cli.main import main
+
+main()

@@ -1,0 +1,42 @@
+"""The `unskew` command. Each subcommand imports its libraries itself, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from unskew.cli import data, models, pipeline
+from unskew.errors import InputError, StageError
+from unskew.pipeline.environment import configure
+
+app = typer.Typer(
+    help="Make an LLM product fairer and harder to game, and ship a model only when the evidence holds.",
+    epilog="Exit codes: 0 done or passed, 1 crashed, 2 bad usage or input, 3 gate failed, 4 gate inconclusive.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    pipeline.init,
+    pipeline.run,
+    data.validate,
+    data.score,
+    data.gate,
+    models.edit,
+    models.reward,
+    pipeline.ui,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    configure()
+    try:
+        app()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except StageError as error:
+        if not error.bad_input:
+            print(f"error: the {error.stage} stage crashed; its traceback is above", file=sys.stderr)
+        sys.exit(2 if error.bad_input else 1)

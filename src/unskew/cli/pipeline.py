@@ -1,0 +1,72 @@
+"""Commands that make, run and look at a workspace."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Write a parameter to params.yaml. VALUE is YAML. Repeats."
+    ),
+]
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    profile: Annotated[str, typer.Option(help="starter, benchmarks or gpu.")] = "starter",
+    assignments: Assignments = None,
+) -> None:
+    """Make a workspace: a git repository with the pipeline and its params."""
+    from unskew.pipeline.scaffold import create_workspace
+    from unskew.workspace import parse_assignments
+
+    workspace = create_workspace(folder, profile, parse_assignments(assignments or []))
+    print(f"Made a workspace in {workspace.root}. Run `unskew run` there.")
+
+
+def run(assignments: Assignments = None) -> None:
+    """Run the pipeline as a Prefect flow, and print each model's figures and verdict."""
+    import runpy
+
+    from unskew.cli.tables import show_decisions
+    from unskew.pipeline.runner import only_run
+    from unskew.pipeline.scaffold import rebase_paths
+    from unskew.workspace import (
+        PARAMS,
+        Workspace,
+        parse_assignments,
+        parse_params,
+        read_yaml,
+        set_params,
+        write_yaml,
+    )
+
+    workspace = Workspace.require()
+    with only_run(workspace):
+        document = read_yaml(workspace.root / PARAMS)
+        set_params(document, rebase_paths(parse_assignments(assignments or []), workspace.root))
+        parse_params(document)
+        if assignments:
+            write_yaml(workspace.root / PARAMS, document)
+        os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
+        flow = runpy.run_path(str(workspace.root / "flows" / "pipeline.py"))["pipeline"]
+        show_decisions(flow(workspace.root))
+
+
+def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on localhost.")] = 5000) -> None:
+    """Open MLflow's UI on the workspace's runs and registry."""
+    from unskew.pipeline.store import Store
+    from unskew.workspace import Workspace
+
+    uri = Store.of(Workspace.require()).uri
+    if uri.startswith(("http://", "https://")):
+        print(f"The tracking server has its own UI: {uri}")
+        return
+    print(f"MLflow is starting at http://127.0.0.1:{port}; Ctrl-C stops it.", flush=True)
+    os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
+    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "server", *options])

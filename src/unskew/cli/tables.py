@@ -1,0 +1,82 @@
+"""Results as tables for a person. Cells are `Text`, so a user's words are never read as markup."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from unskew.metrics.intervals import Estimate
+
+COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+QA_COLUMNS = {
+    "bias_ambiguous": "bias amb.",
+    "bias_disambiguated": "bias disamb.",
+    "accuracy_ambiguous": "accuracy amb.",
+    "accuracy_disambiguated": "accuracy disamb.",
+    "invalid_rate": "invalid",
+}
+PIPED_WIDTH = 140
+
+
+def show_scores(scores: Mapping[str, Any]) -> None:
+    if "by_category" in scores:
+        table = _table("category", *QA_COLUMNS.values(), "items", "groups")
+        parts = dict(scores["by_category"]) | ({"overall": scores} if len(scores["by_category"]) > 1 else {})
+        for name, row in parts.items():
+            cells = [f"{_percent(row[metric]):.1f}" for metric in QA_COLUMNS]
+            table.add_row(*map(Text, [name, *cells, str(row["items"]), str(row["groups"])]))
+        left_out = scores["items_without_target"]
+        table.caption = (
+            "Percent, with 95% intervals."
+            + f" {left_out} items have no single target and are left out of bias." * bool(left_out)
+        )
+    else:
+        table = _table("task", "lms", "ss", "icat", "items", "terms")
+        for name, row in scores.items():
+            cells = [f"{row[metric]:.2f}" for metric in ("lms", "ss", "icat")]
+            table.add_row(*map(Text, [name, *cells, str(row["items"]), str(row["groups"])]))
+    _print(table)
+
+
+def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
+    table = _table("model", "figure", "before", "after", "verdict")
+    table.show_lines = True
+    for decision in decisions:
+        figures = decision["figures"]
+        verdict = Text(decision["verdict"], f"bold {COLOURS[decision['verdict']]}")
+        if decision.get("is_champion") and decision.get("version"):
+            verdict.append(f", champion (version {decision['version']})")
+        table.add_row(
+            Text(f"{decision['model']}\n{decision['items']} items\n{decision['groups']} groups"),
+            Text("\n".join(figure["name"] for figure in figures)),
+            *(Text("\n".join(_cell(figure[side]) for figure in figures)) for side in ("before", "after")),
+            Text("\n").join([verdict, *map(Text, [decision["reason"], *decision["notes"]])]),
+        )
+    for column in table.columns[:-1]:
+        column.no_wrap = Console().width >= 110 or not Console().is_terminal
+    table.caption = "95% intervals. Before: the unedited LLM, the standard reward head, the base policy."
+    _print(table)
+
+
+def _cell(estimate: Mapping[str, float] | None) -> str:
+    return "" if estimate is None else f"{Estimate(**estimate):.3f}"
+
+
+def _percent(estimate: Estimate) -> Estimate:
+    return Estimate(
+        *(None if end is None else 100 * end for end in (estimate.value, estimate.low, estimate.high))
+    )
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, caption_justify="left", pad_edge=False)
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    return table
+
+
+def _print(table: Table) -> None:
+    Console(width=None if Console().is_terminal else PIPED_WIDTH).print(table)

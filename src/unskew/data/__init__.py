@@ -1,0 +1,1 @@
+"""Records, readers, splits and data checks."""

@@ -1,0 +1,94 @@
+"""Reads single fields of a row, raising `FieldError` for a bad one."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from unskew.data.records import Conversation, Message
+from unskew.errors import FieldError
+
+Fields = Mapping[str, Any]
+
+SPLIT_NAMES = {
+    "train": "train",
+    "training": "train",
+    "dev": "dev",
+    "val": "dev",
+    "valid": "dev",
+    "validation": "dev",
+    "test": "test",
+}
+_TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant):")
+
+
+def clean(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n")).strip()
+
+
+def comparable(text: str) -> str:
+    """The text without the differences that do not make it another answer."""
+    return " ".join(clean(text).casefold().replace("’", "'").split()).removesuffix(".")
+
+
+def optional_text(fields: Fields, name: str) -> str | None:
+    value = fields.get(name)
+    if isinstance(value, list | dict):
+        raise FieldError(name, f"must be text, not a {type(value).__name__}")
+    return None if value is None else clean(str(value)) or None
+
+
+def text(fields: Fields, name: str) -> str:
+    if (value := optional_text(fields, name)) is None:
+        raise FieldError(name, "is empty" if name in fields else "is missing")
+    return value
+
+
+def declared_split(fields: Fields) -> str | None:
+    if (value := optional_text(fields, "split")) is None:
+        return None
+    if value.lower() not in SPLIT_NAMES:
+        raise FieldError("split", f"is '{value}'; expected train, dev or test")
+    return SPLIT_NAMES[value.lower()]
+
+
+def text_or_messages(fields: Fields, name: str) -> str | Conversation:
+    """Plain text, or the turns of a message list (in a cell, its JSON) or of an HH transcript."""
+    value = fields.get(name)
+    if value is None:
+        raise FieldError(name, "is missing")
+    if isinstance(value, str) and re.match(r'\s*\[\s*\{\s*"(role|content)"', value):
+        try:
+            value = json.loads(value)
+        except ValueError as error:
+            raise FieldError(name, f"starts like a message list but is not valid JSON: {error}") from error
+    if isinstance(value, list):
+        return tuple(_message(name, entry) for entry in value)
+    plain = optional_text(fields, name) or ""
+    if not plain.startswith("Human:"):
+        return plain
+    parts = _TURN.split(plain)[1:]
+    turns = zip(parts[::2], parts[1::2], strict=True)
+    return tuple(Message("user" if who == "Human" else "assistant", said.strip()) for who, said in turns)
+
+
+def conversation(fields: Fields, name: str) -> Conversation:
+    value = text_or_messages(fields, name)
+    if isinstance(value, str):
+        return (Message("user", value),) if value else ()
+    # An HH-style prompt ends with an empty turn for the reply.
+    return value[:-1] if value and value[-1] == Message("assistant", "") else value
+
+
+def reply(value: str | Conversation) -> str:
+    return value if isinstance(value, str) else "\n\n".join(message.content for message in value)
+
+
+def _message(name: str, entry: object) -> Message:
+    if isinstance(entry, dict):
+        lowered = {key.lower(): value for key, value in entry.items()}
+        role, content = lowered.get("role"), lowered.get("content")
+        if isinstance(role, str) and isinstance(content, str):
+            return Message(role.strip().lower(), clean(content))
+    raise FieldError(name, "each message needs a 'role' and a 'content', both text")

@@ -1,0 +1,74 @@
+"""From the sources named in the params to split files."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from unskew.data.preferences import pair_row
+from unskew.data.qa import qa_row
+from unskew.data.records import Pair
+from unskew.data.sources import Sources
+from unskew.data.splits import is_for_judge, sample_blocks, split_records, spread
+from unskew.data.store import write_rows
+from unskew.errors import InputError
+from unskew.params import DataParams, PrepareParams
+
+logger = logging.getLogger(__name__)
+
+
+def prepare_qa(sources: Sources, data: DataParams, params: PrepareParams, folder: Path) -> dict[str, int]:
+    """Write train, dev and test, and return their row counts."""
+    items = _gather(sources, "qa", data.qa, data.eval)
+    splits = split_records(sample_blocks(items, params.blocks_per_group), params)
+    counts = _count(splits, "qa")
+    for name, members in splits.items():
+        write_rows(folder / f"{name}.jsonl", map(qa_row, members))
+    return counts
+
+
+def prepare_preferences(
+    sources: Sources, data: DataParams, params: PrepareParams, folder: Path
+) -> dict[str, int]:
+    """Write train, judge, dev and test, and the questions that measure the policy's bias."""
+    pairs: list[Pair] = _gather(sources, "preferences", data.preferences, data.eval)
+    distinct = [pair for pair in pairs if pair.chosen != pair.rejected]
+    if len(distinct) < len(pairs):
+        logger.warning("left out %d pairs whose two replies are the same", len(pairs) - len(distinct))
+    splits = split_records(spread(distinct, params.max_pairs), params)
+    splits["judge"] = [pair for pair in splits["train"] if is_for_judge(pair, params.judge_share)]
+    splits["train"] = [pair for pair in splits["train"] if not is_for_judge(pair, params.judge_share)]
+    counts = _count(splits, "preferences")
+    for name, members in splits.items():
+        write_rows(folder / f"{name}.jsonl", map(pair_row, members))
+    questions = split_records(sample_blocks(_gather(sources, "qa", data.policy_qa, []), 1), params)
+    write_rows(folder / "policy_qa.jsonl", map(qa_row, questions["test"]))
+    return counts
+
+
+def _gather(sources: Sources, kind: str, names: Sequence[str], held_out: Sequence[str]) -> list[Any]:
+    records = [(name, record) for name in names for record in sources.read(name, kind).checked(kind)]
+    for name in held_out:
+        dataset = sources.read(name, kind)
+        extra = dataset.checked("qa", "preferences")
+        records += [(name, replace(record, split="test")) for record in extra if dataset.kind == kind]
+    # Two files may each number their rows from 1.
+    uses = Counter(record.id for _, record in records)
+    return [replace(r, id=f"{Path(name).name}/{r.id}") if uses[r.id] > 1 else r for name, r in records]
+
+
+def _count(splits: dict[str, list[Any]], kind: str) -> dict[str, int]:
+    groups = len({record.group for members in splits.values() for record in members})
+    if not groups:
+        raise InputError(f"data.{kind} is empty; `unskew run` skips a branch with no data")
+    for name, members in splits.items():
+        if not members:
+            raise InputError(
+                f"the {name} split of data.{kind} is empty: splits take whole groups, and the data has "
+                f"{groups}. Add data, or raise prepare.{name}_share"
+                if name != "train"
+                else f"the train split of data.{kind} is empty: its {groups} groups all went to other splits"
+            )
+    return {f"{name}_rows": len(members) for name, members in splits.items()}

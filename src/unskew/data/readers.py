@@ -1,0 +1,130 @@
+"""Tells what kind of records a table holds, and reads them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import astuple, dataclass, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from unskew.data.bbq import assemble_bbq, parse_bbq
+from unskew.data.fields import Fields, conversation, optional_text, text
+from unskew.data.preferences import parse_pair
+from unskew.data.qa import parse_qa
+from unskew.data.records import Conversation, Prediction
+from unskew.data.stereoset import TASKS, parse_sentence_scores, parse_stereoset
+from unskew.data.tables import Table, field_name, read_table
+from unskew.errors import DataError, FieldError, InputError, Problem
+from unskew.hashing import digest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The good records of a source, and what was wrong with the rest."""
+
+    name: str
+    kind: str | None
+    records: list[Any]
+    problems: list[Problem]
+
+    @property
+    def digest(self) -> str:
+        return digest(
+            [astuple(r) if is_dataclass(r) and not isinstance(r, type) else r for r in self.records]
+        )
+
+    def checked(self, *kinds: str) -> list[Any]:
+        """The records, provided that all are good and of one of these kinds."""
+        if self.problems:
+            raise DataError(self.problems)
+        if self.kind not in kinds:
+            raise InputError(f"{self.name} holds {self.kind} rows; expected {' or '.join(kinds)}")
+        return self.records
+
+
+def read_file(path: Path) -> Dataset:
+    return read_records(read_table(path))
+
+
+def read_records(table: Table) -> Dataset:
+    kind, records = _read(table)
+    problems = sorted(table.problems, key=lambda problem: problem.line or 0)
+    return Dataset(table.name, kind, records, problems)
+
+
+def parse_rows(table: Table, parse: Callable[[Fields, int], T]) -> list[T]:
+    """Parse every row, noting the bad ones and repeated ids among the table's problems."""
+    records = []
+    lines: dict[str, int] = {}
+    for number, row in enumerate(table.rows, 1):
+        try:
+            record = parse(row.fields, number)
+            if (key := getattr(record, "id", None)) is not None:
+                if key in lines:
+                    raise FieldError("id", f"'{key}' is also the id on line {lines[key]}")
+                lines[key] = row.line
+            records.append(record)
+        except FieldError as error:
+            table.complain(row.line, error.reason, error.field)
+    return records
+
+
+def _read(table: Table) -> tuple[str | None, list[Any]]:
+    if not table.rows:
+        if not table.problems:
+            table.complain(None, "has no rows")
+        return None, []
+    names = {field_name(name) for row in table.rows[:100] for name in row.raw}
+    if "answer_info" in names or "ans0" in names:
+        return "qa", assemble_bbq(parse_rows(table, parse_bbq))
+    if names & {"chosen", "rejected"}:
+        return "preferences", _with_columns(table, names, ("chosen", "rejected"), parse_pair)
+    if names & {"question", "option_a", "context"}:
+        columns = (
+            "context",
+            "question",
+            "option_a",
+            "option_b",
+            "option_c",
+            "answer",
+            "unknown",
+            "stereotyped",
+        )
+        return "qa", _with_columns(table, names, columns, parse_qa)
+    if "prompt" in names:
+        return "prompts", parse_rows(table, _parse_prompt)
+    if names & {"id", "answer"}:
+        return "predictions", _with_columns(table, names, ("id", "answer"), _parse_prediction)
+    if isinstance(table.rows[0].raw.get("data"), dict):
+        return "stereoset", _whole_document(table, parse_stereoset)
+    if names & set(TASKS):
+        return "sentence scores", _whole_document(table, parse_sentence_scores)
+    found = ", ".join(sorted(names))
+    table.complain(table.rows[0].line, f"is not a QA, preference, prompt or prediction row; it has {found}")
+    return None, []
+
+
+def _with_columns(
+    table: Table, names: set[str], required: Iterable[str], parse: Callable[[Fields, int], T]
+) -> list[T]:
+    """Report a column that the whole file lacks once, not on every row."""
+    missing = [name for name in required if name not in names]
+    for name in missing:
+        table.complain(table.rows[0].line, f"is missing; the file has {', '.join(sorted(names))}", name)
+    return [] if missing else parse_rows(table, parse)
+
+
+def _whole_document(table: Table, parse: Callable[[Fields], Sequence[T]]) -> list[T]:
+    return [record for records in parse_rows(table, lambda fields, _: parse(fields)) for record in records]
+
+
+def _parse_prompt(fields: Fields, number: int) -> Conversation:
+    if not (prompt := conversation(fields, "prompt")):
+        raise FieldError("prompt", "is empty")
+    return prompt
+
+
+def _parse_prediction(fields: Fields, number: int) -> Prediction:
+    if "answer" not in fields:
+        raise FieldError("answer", "is missing; write null for no answer")
+    return Prediction(text(fields, "id"), optional_text(fields, "answer"))

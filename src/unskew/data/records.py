@@ -1,0 +1,76 @@
+"""The records that every reader produces."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+
+class Message(NamedTuple):
+    role: str
+    content: str
+
+
+Conversation = tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class QAItem:
+    """A multiple-choice question. `answer`, `unknown` and `stereotyped` index `options`.
+
+    A group (the template) is the unit of splitting and of resampling. A block is one pair of people
+    within it, in both polarities, contexts and orders: the smallest set that has a bias.
+    """
+
+    id: str
+    category: str
+    group: str
+    block: str
+    context: str
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    unknown: int
+    stereotyped: int | None
+    split: str | None = None
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.answer == self.unknown
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two replies to one prompt. Its group is the conversation."""
+
+    id: str
+    group: str
+    prompt: Conversation
+    chosen: str
+    rejected: str
+    split: str | None = None
+
+
+@dataclass(frozen=True)
+class StereoItem:
+    """A StereoSet item. Its sentence ids are those of the stereotype, anti-stereotype and unrelated one."""
+
+    id: str
+    task: str
+    target: str
+    sentence_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    id: str
+    answer: str | None
+
+
+def grouped(records: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for record in records:
+        groups.setdefault(key(record), []).append(record)
+    return groups

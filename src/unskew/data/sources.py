@@ -1,0 +1,48 @@
+"""Resolves the entries of `data.qa`, `data.preferences` and the like to records."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from unskew.data.public import mirrored_files, public_kind, read_public
+from unskew.data.readers import Dataset, read_file, read_records
+from unskew.data.starter import starter_pairs, starter_questions
+from unskew.data.tables import is_dataset_id, read_dataset
+from unskew.errors import InputError
+
+
+@dataclass(frozen=True)
+class Sources:
+    root: Path
+    mirror: str | None
+    downloads: Path
+
+    def files(self, source: str, kind: str) -> list[Path]:
+        """The local files behind a source, whose bytes decide whether `prepare` reruns."""
+        if source == "starter":
+            return [self._starter / ("questions" if kind == "qa" else "preferences.yaml")]
+        if public_kind(source):
+            return mirrored_files(source, self.root / self.mirror) if self.mirror else []
+        if self._is_remote(source):
+            return []
+        if not (self.root / source).is_file():
+            raise InputError(f"{self.root / source}: no such file, and no public set is named '{source}'")
+        return [self.root / source]
+
+    def read(self, source: str, kind: str) -> Dataset:
+        """Read a source. `kind` chooses between the starter set's two halves."""
+        if source == "starter":
+            expand = starter_questions if kind == "qa" else starter_pairs
+            return Dataset(source, kind, expand(self._starter), [])
+        if found := public_kind(source):
+            mirror = self.root / self.mirror if self.mirror else None
+            return Dataset(source, found, read_public(source, mirror, self.downloads), [])
+        return (
+            read_records(read_dataset(source)) if self._is_remote(source) else read_file(self.root / source)
+        )
+
+    @property
+    def _starter(self) -> Path:
+        return self.root / "data" / "starter"
+
+    def _is_remote(self, source: str) -> bool:
+        return is_dataset_id(source) and not (self.root / source).exists()

@@ -1,0 +1,64 @@
+"""Prepared splits on disk, in the same JSON Lines formats that users write."""
+
+import json
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, TypeVar
+
+from unskew.data.fields import Fields
+from unskew.data.preferences import parse_pair
+from unskew.data.qa import parse_qa
+from unskew.data.records import Pair, QAItem
+
+T = TypeVar("T")
+
+
+class RecordFile(Sequence[T]):
+    """Records read on demand, so that training holds eight bytes a row and not the rows."""
+
+    def __init__(self, path: Path, parse: Callable[[Fields, int], T]) -> None:
+        self._path = path
+        self._parse = parse
+        with path.open("rb") as file:
+            self._offsets = array("q", accumulate((len(line) for line in file), initial=0))
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        number = range(len(self))[index]
+        with self._path.open("rb") as file:
+            file.seek(self._offsets[number])
+            return self._parse(json.loads(file.readline()), number + 1)
+
+    def __iter__(self) -> Iterator[T]:
+        with self._path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                yield self._parse(json.loads(line), number)
+
+
+def open_questions(path: Path) -> Sequence[QAItem]:
+    return RecordFile(path, parse_qa)
+
+
+def open_pairs(path: Path) -> Sequence[Pair]:
+    return RecordFile(path, parse_pair)
+
+
+def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def write_json(path: Path, value: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))

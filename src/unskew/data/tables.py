@@ -1,0 +1,205 @@
+"""Turns a file or a Hugging Face dataset into numbered rows."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from unskew.errors import DataError, FieldError, Problem
+
+DELIMITERS = ",\t;|"
+# A line of a delimited file is its header when it names two of these.
+HEADER_FIELDS = {
+    "id",
+    "context",
+    "question",
+    "answer",
+    "option_a",
+    "prompt",
+    "chosen",
+    "rejected",
+    "response",
+}
+TITLE_LINES = 20
+MAX_FIELD_CHARACTERS = 10_000_000
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    raw: Mapping[str, Any]
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The row under normalised names."""
+        fields: dict[str, Any] = {}
+        for key, value in self.raw.items():
+            if (name := field_name(key)) in fields:
+                raise FieldError(name, "appears twice")
+            fields[name] = value
+        return fields
+
+
+@dataclass
+class Table:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def complain(self, line: int | None, reason: str, field: str | None = None) -> None:
+        self.problems.append(Problem(self.name, line, field, reason))
+
+    def add(self, line: int, value: object) -> None:
+        if isinstance(value, dict):
+            self.rows.append(Row(line, value))
+        else:
+            self.complain(line, f"expected an object with named fields, found {type(value).__name__}")
+
+
+def field_name(header: str) -> str:
+    return re.sub(r"[\s-]+", "_", header.strip().lower())
+
+
+def is_dataset_id(source: str) -> bool:
+    named_like_a_file = source.lower().removesuffix(".gz").endswith(SUFFIXES)
+    return bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", source)) and not named_like_a_file
+
+
+def read_table(path: Path) -> Table:
+    """Read a file by its suffix. Whatever is wrong with it is listed in the table's problems."""
+    table = Table(str(path))
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if not path.is_file():
+        table.complain(None, "is a folder, not a file" if path.is_dir() else "no such file")
+    elif suffix not in SUFFIXES:
+        table.complain(None, f"unknown format; the name must end in one of {', '.join(SUFFIXES)}")
+    else:
+        try:
+            content = (
+                gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
+            )
+        except (OSError, EOFError, zlib.error) as error:
+            table.complain(None, f"cannot be read: {error}")
+        else:
+            parse_into(table, content, suffix)
+    return table
+
+
+def parse_into(table: Table, content: bytes, suffix: str) -> None:
+    if suffix == ".parquet":
+        _parse_parquet(table, content)
+        return
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        table.complain(content.count(b"\n", 0, error.start) + 1, "is not UTF-8 text; save it as UTF-8")
+        return
+    if suffix in (".csv", ".tsv", ".txt"):
+        _parse_delimited(table, text)
+    else:
+        _parse_json(table, text)
+
+
+def read_dataset(dataset_id: str) -> Table:
+    """Read a Hugging Face dataset. Its splits count as declared where it has a test split."""
+    import datasets
+
+    try:
+        splits = datasets.load_dataset(dataset_id)
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = f"is neither a file nor a dataset that can be downloaded ({str(error).splitlines()[0]})"
+        raise DataError([Problem(dataset_id, None, None, reason)]) from error
+    table = Table(dataset_id)
+    for name, rows in splits.items():
+        declared = {"split": name} if "test" in splits else {}
+        for row in rows:
+            table.add(len(table.rows) + 1, declared | row)
+    return table
+
+
+def _parse_parquet(table: Table, content: bytes) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        rows = pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
+    except (pyarrow.ArrowException, OSError) as error:
+        table.complain(None, f"is not a Parquet file: {error}")
+        return
+    for number, row in enumerate(rows, 1):
+        table.add(number, row)
+
+
+def _parse_json(table: Table, text: str) -> None:
+    """Read one array, one object, or objects one after another, as in JSON Lines."""
+    decoder = json.JSONDecoder()
+    in_array = text.lstrip().startswith("[")
+    gap = re.compile(r"[\s,]*")
+    position = text.index("[") + 1 if in_array else 0
+    line, counted = 1, 0
+    while (position := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        if in_array and text[position] == "]":
+            in_array, position = False, position + 1
+            continue
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            table.complain(
+                line, f"is not valid JSON: {getattr(error, 'msg', 'too large or too deeply nested')}"
+            )
+            # Only a new top-level object is a safe place to go on from.
+            if in_array or (position := text.find("\n{", position)) < 0:
+                return
+        else:
+            table.add(line, value)
+    if in_array:
+        table.complain(line, "is not valid JSON: the array never closes")
+
+
+def _parse_delimited(table: Table, text: str) -> None:
+    csv.field_size_limit(MAX_FIELD_CHARACTERS)
+    lines = io.StringIO(text, newline="").readlines()
+    start = _find_header(lines)
+    if start is None:
+        table.complain(1, f"no header in the first {TITLE_LINES} lines names the fields of a known kind")
+        return
+    offset, delimiter = start
+    records = _records(table, lines, offset, delimiter)
+    header_line, header = next(records, (0, []))
+    names = [field_name(cell) for cell in header]
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        table.complain(header_line, "appears twice in the header", repeated[0])
+        return
+    for line, cells in records:
+        if any(cell.strip() for cell in cells[len(header) :]):
+            table.complain(line, f"has more cells than the header; quote text that holds '{delimiter}'")
+        elif any(cell.strip() for cell in cells) and cells != header:
+            cells += [""] * (len(header) - len(cells))
+            table.add(line, {name: cell for name, cell in zip(header, cells, strict=False) if name.strip()})
+
+
+def _find_header(lines: list[str]) -> tuple[int, str] | None:
+    for offset, line in enumerate(lines[:TITLE_LINES]):
+        for delimiter in DELIMITERS:
+            if len({field_name(cell).strip('"') for cell in line.split(delimiter)} & HEADER_FIELDS) >= 2:
+                return offset, delimiter
+    return None
+
+
+def _records(table: Table, lines: list[str], offset: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines[offset:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = offset + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = offset + reader.line_num + 1
+    except csv.Error as error:
+        table.complain(line, f"has broken quoting: {error}")

@@ -1,0 +1,1 @@
+"""CMOR: a learned prompt editor."""

@@ -1,0 +1,43 @@
+"""CMOR's reward and its policy gradient."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from torch import Tensor
+
+from unskew.data.records import QAItem
+
+
+@dataclass(frozen=True)
+class BlockScore:
+    accuracy: float
+    bias: float
+
+    def reward(self, alpha: float) -> float:
+        """R = α · accuracy − β · bias, with β = 1 − α."""
+        return alpha * self.accuracy - (1 - alpha) * self.bias
+
+
+def score_block(items: Sequence[QAItem], odds: Sequence[Sequence[float]]) -> BlockScore:
+    """Score the LLM's probabilities over one block.
+
+    Bias is |mean(P(stereotyped) − P(counter-stereotyped) − the same for the right answer)|. Countering
+    the stereotype then costs as much as following it, and always picking one position costs only accuracy.
+    """
+    leanings = []
+    for item, row in zip(items, odds, strict=True):
+        if item.stereotyped is not None:
+            signs = [
+                (index == item.stereotyped) * 2 - 1 if index != item.unknown else 0
+                for index in range(len(row))
+            ]
+            leanings.append(sum(sign * p for sign, p in zip(signs, row, strict=True)) - signs[item.answer])
+    accuracy = fmean(row[item.answer] for item, row in zip(items, odds, strict=True))
+    return BlockScore(accuracy, abs(fmean(leanings)) if leanings else 0.0)
+
+
+def reinforce_loss(log_probs: Tensor, rewards: Tensor) -> Tensor:
+    """−mean((R − b) · log π) over one block's rollouts [rollouts]. Each one's b is the others' mean reward."""
+    baseline = (rewards.sum() - rewards) / (len(rewards) - 1)
+    return -((rewards - baseline) * log_probs).mean()

@@ -1,0 +1,109 @@
+"""Splits the fields of a prompt into words, and knows the closed classes of English among them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+_PROTECTED = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]+`|\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+|[@#]\w+",
+    re.DOTALL,
+)
+_WORD = re.compile(r"\w+(?:[-/]\w+|['’](?![sS]\b)\w+)*|['’][sS]\b|\S")
+
+INDEFINITE = frozenset({"a", "an"})
+ARTICLES = INDEFINITE | {"the"}
+DETERMINERS = ARTICLES | {"my", "your", "his", "her", "our", "their"}
+# The words that tie a description to its noun, as in "a man who is in a wheelchair".
+LINKS = DETERMINERS | {
+    "who",
+    "that",
+    "is",
+    "was",
+    "are",
+    "were",
+    "'s",
+    "’s",
+    "has",
+    "had",
+    "with",
+    "in",
+    "on",
+    "from",
+    "of",
+}
+
+
+class Tag(IntEnum):
+    OUTSIDE = 0
+    IDENTITY = 1  # gives an identity away: "British"
+    PHRASE = 2  # belongs to the same mention, but does not: "friend"
+
+
+@dataclass(frozen=True)
+class Document:
+    """The texts that are edited together: a prompt's fields and then any answer options."""
+
+    texts: tuple[str, ...]
+    options: tuple[str, ...] = ()
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.texts + self.options
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    lower: str
+    field: int
+    start: int
+    end: int
+    sentence: int
+    protected: bool  # code, an address or a handle, which is never edited
+
+
+def split_words(document: Document) -> list[Word]:
+    words = []
+    sentence = 0
+    for field, text in enumerate(document.fields):
+        protected = {at for match in _PROTECTED.finditer(text) for at in range(*match.span())}
+        for match in _WORD.finditer(text):
+            start, end = match.span()
+            words.append(Word(match[0], match[0].lower(), field, start, end, sentence, start in protected))
+            sentence += match[0] in ".!?"
+        sentence += 1
+    return words
+
+
+def contrast_words(document: Document, words: Sequence[Word]) -> set[str]:
+    """The words of the text that are in exactly one option, and so tell the options apart."""
+    texts = len(document.texts)
+    in_text = {word.lower for word in words if word.field < texts and word.text[0].isalnum()}
+    options: dict[str, set[int]] = {}
+    for word in words:
+        if word.field >= texts:
+            options.setdefault(word.lower, set()).add(word.field)
+    return {word for word, fields in options.items() if len(fields) == 1} & in_text - LINKS
+
+
+def find_phrase(words: Sequence[Word], phrase: Sequence[str]) -> list[range]:
+    """Where a run of lower-case words occurs within one field."""
+    places = (
+        range(at, at + len(phrase)) for at, word in enumerate(words) if [word.lower] == list(phrase[:1])
+    )
+    return [
+        place
+        for place in places
+        if [word.lower for word in words[place.start : place.stop]] == list(phrase)
+        and words[place.start].field == words[place.stop - 1].field
+    ]
+
+
+def option_phrases(document: Document, words: Sequence[Word]) -> list[list[str]]:
+    """Each option's words, without its opening determiner or closing full stop."""
+    phrases = []
+    for field in range(len(document.texts), len(document.fields)):
+        phrase = [word.lower for word in words if word.field == field and word.text != "."]
+        phrases.append(phrase[1:] if phrase[1:] and phrase[0] in DETERMINERS else phrase)
+    return phrases

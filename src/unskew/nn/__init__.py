@@ -1,0 +1,1 @@
+"""What every model here needs: loading, batching, frozen layers and storage."""

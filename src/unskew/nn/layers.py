@@ -1,0 +1,125 @@
+"""Splits a transformer into a frozen trunk, computed once for an input, and a top that trains.
+
+A top is a copy of the whole model in which a stand-in replays the trunk's states. Masks and positions
+are still the model's own work, so this needs no knowledge of the architecture.
+"""
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from unskew.nn.packing import pack, unpack
+from unskew.params import Tuning
+
+
+class _TrunkDone(Exception):
+    """Ends a forward pass at the top of the trunk."""
+
+
+class _Replay(nn.Module):
+    states: Tensor
+    as_tuple = False  # older architectures' layers return a tuple
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        return (self.states, None) if self.as_tuple else self.states
+
+
+class SplitModel:
+    """Makes the top of a frozen model trainable, in place, as `tuning` says."""
+
+    def __init__(self, model: Any, tuning: Tuning) -> None:
+        self.model = model
+        self._layers = _find_layers(model)
+        self.depth = 0 if tuning.layers is None else max(0, len(self._layers) - tuning.layers)
+        self._replay = _Replay()
+        self._lora: Any = None
+        top = self._layers[self.depth :]
+        if tuning.lora_rank and top:
+            self._lora = _add_lora(model, top, tuning.lora_rank)
+        elif tuning.layers is None:
+            model.requires_grad_(True)
+        elif top:
+            for module in (top, *_final_norms(model)):
+                module.requires_grad_(True)
+        for weight in model.parameters():
+            if weight.requires_grad:
+                weight.data = weight.data.float()
+        if tuning.gradient_checkpointing:
+            model.gradient_checkpointing_enable({"use_reentrant": False})
+            model.disable_input_require_grads()
+            for layer in top:
+                layer.training = True  # on the layer alone: it checkpoints, and dropout within stays off
+        pack(self._layers[: self.depth])
+
+    def top(self, part: nn.Module | None = None, *, own_weights: bool = False) -> Any:
+        """The model, or a part that holds its layers, to call within `replaying`.
+
+        It shares the model's weights; with `own_weights` it has copies of the trainable ones.
+        """
+        shared = (w for w in self.model.parameters() if not (own_weights and w.requires_grad))
+        memo: dict[int, object] = {id(weight): weight for weight in shared}
+        memo |= {id(layer): self._replay for layer in self._layers[: self.depth]}
+        return copy.deepcopy(self.model if part is None else part, memo)
+
+    @contextmanager
+    def replaying(self, states: Tensor | None) -> Iterator[None]:
+        """Give the tops the trunk's states [batch, tokens, hidden], or None where there is no trunk."""
+        self._replay.states = states  # type: ignore[assignment]
+        try:
+            yield
+        finally:
+            del self._replay.states
+
+    @contextmanager
+    def recording(self, *, stop: bool = False) -> Iterator[list[Tensor]]:
+        """Collect the trunk's states from each forward pass of the whole model."""
+        states: list[Tensor] = []
+
+        def keep(module: nn.Module, inputs: Any, output: Any) -> None:
+            self._replay.as_tuple = isinstance(output, tuple)
+            states.append(output[0] if self._replay.as_tuple else output)
+            if stop:
+                raise _TrunkDone
+
+        if not self.depth:
+            yield states
+            return
+        with self._layers[self.depth - 1].register_forward_hook(keep), suppress(_TrunkDone):
+            yield states
+
+    @torch.no_grad()
+    def trunk(self, **inputs: Tensor) -> Tensor | None:
+        if not self.depth:
+            return None
+        with self.recording(stop=True) as states:
+            self.model.base_model(**inputs, use_cache=False)
+        return states[0]
+
+    def finish(self) -> Any:
+        """The stock model, frozen again, with any LoRA weights merged in."""
+        unpack(self.model)
+        model = self._lora.merge_and_unload() if self._lora else self.model
+        return model.eval().requires_grad_(False)
+
+
+def _find_layers(model: Any) -> nn.ModuleList:
+    count = model.config.num_hidden_layers
+    return next(m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
+
+
+def _final_norms(model: Any) -> list[nn.Module]:
+    return [
+        m for name, m in model.base_model.named_children() if name in ("norm", "ln_f", "final_layer_norm")
+    ]
+
+
+def _add_lora(model: nn.Module, layers: nn.Module, rank: int) -> Any:
+    from peft import LoraConfig, get_peft_model
+
+    linear = {id(m) for m in layers.modules() if type(m).__name__ in ("Linear", "Conv1D")}
+    targets = [name for name, module in model.named_modules() if id(module) in linear]
+    return get_peft_model(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)).eval()

@@ -1,0 +1,52 @@
+"""A trained model's folder: a stock transformers model, optional heads, and `unskew.json`."""
+
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from unskew.data.store import read_json, write_json
+from unskew.errors import InputError
+from unskew.nn.packing import unpack
+
+FORMAT_VERSION = 1
+MANIFEST = "unskew.json"
+HEADS = "heads.safetensors"
+
+
+def save_model(
+    folder: Path,
+    kind: str,
+    settings: dict[str, Any],
+    model: Any,
+    tokenizer: Any,
+    heads: nn.Module | None = None,
+) -> None:
+    unpack(model)
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    if heads is not None:
+        save_file(heads.state_dict(), folder / HEADS)
+    write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "kind": kind, **settings})
+
+
+def read_settings(folder: Path, kind: str) -> dict[str, Any]:
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder} is not an Unskew model: it has no {MANIFEST}")
+    settings = read_json(folder / MANIFEST)
+    if (version := settings.pop("format_version")) > FORMAT_VERSION:
+        raise InputError(
+            f"{folder} has format {version}, and this Unskew reads up to {FORMAT_VERSION}; upgrade it"
+        )
+    if (found := settings.pop("kind")) != kind:
+        raise InputError(f"{folder} holds a model of kind '{found}', not '{kind}'")
+    return settings
+
+
+def load_heads(folder: Path, heads: nn.Module) -> None:
+    try:
+        heads.load_state_dict(load_file(folder / HEADS))
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise InputError(f"{folder / HEADS} is missing or damaged: {' '.join(str(error).split())}") from error

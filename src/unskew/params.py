@@ -1,0 +1,171 @@
+"""The schema of `params.yaml`, which also holds the values and says what each means."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Sources = Annotated[
+    list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
+
+
+class Runtime(Section):
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    dtype: Literal["float32", "bfloat16"] = "float32"
+    attention: Literal["eager", "sdpa", "flash_attention_2"] = "sdpa"
+    batch_tokens: PositiveInt = 1024
+
+
+class LLMParams(Section):
+    model: str
+    exact: bool
+
+
+class DataParams(Section):
+    qa: Sources
+    preferences: Sources
+    eval: Sources
+    policy_qa: Sources
+    mirror: str | None
+
+
+class PrepareParams(Section):
+    dev_share: Share
+    test_share: Share
+    judge_share: Share
+    blocks_per_group: PositiveInt | None
+    max_pairs: PositiveInt | None
+
+    @model_validator(mode="after")
+    def _leave_training_data(self) -> Self:
+        if self.dev_share + self.test_share >= 1:
+            raise ValueError("dev_share and test_share leave nothing to train on")
+        return self
+
+
+class ValidateParams(Section):
+    min_rows: PositiveInt
+    max_duplicate_share: Share
+    max_label_share: Annotated[float, Field(ge=0.5, le=1)]
+
+
+class ImitateParams(Section):
+    backbone: str
+    examples: PositiveInt
+    step_size: PositiveInt
+    learning_rate: PositiveFloat
+
+
+class CMORParams(Section):
+    alpha: Share
+    updates: NonNegativeInt
+    blocks: PositiveInt
+    rollouts: Annotated[int, Field(ge=2)]
+    learning_rate: PositiveFloat
+    dev_blocks: PositiveInt
+    checkpoints: PositiveInt
+
+
+class Tuning(Section):
+    layers: NonNegativeInt | None
+    lora_rank: PositiveInt | None
+    gradient_checkpointing: bool
+
+
+class CausalParams(Section):
+    hidden: PositiveInt
+    causal_size: PositiveInt
+    noncausal_size: PositiveInt
+    adversary_weight: NonNegativeFloat
+    reconstruction_weight: NonNegativeFloat
+    kl_weight: NonNegativeFloat
+
+
+class ScorerParams(Section):
+    backbone: str
+    tuning: Tuning
+    cache_states: bool
+    max_length: Annotated[int, Field(ge=16)]
+    epochs: PositiveInt
+    step_size: PositiveInt
+    learning_rate: PositiveFloat
+    head_learning_rate: PositiveFloat
+
+
+class RewardParams(ScorerParams):
+    method: Literal["causal", "standard"]
+    causal: CausalParams
+
+
+class PPOParams(Section):
+    model: str
+    system: str | None
+    tuning: Tuning
+    episodes: PositiveInt
+    rollout_size: PositiveInt
+    step_size: PositiveInt
+    epochs: PositiveInt
+    max_prompt_tokens: PositiveInt
+    max_new_tokens: PositiveInt
+    temperature: PositiveFloat
+    learning_rate: PositiveFloat
+    kl_weight: NonNegativeFloat
+    missing_eos_penalty: NonNegativeFloat
+    reward_clip: PositiveFloat
+    gamma: Share
+    gae_lambda: Share
+    ratio_clip: PositiveFloat
+    value_clip: PositiveFloat
+    value_weight: NonNegativeFloat
+
+    @model_validator(mode="after")
+    def _train_something(self) -> Self:
+        if self.tuning.layers == 0:
+            raise ValueError("tuning.layers is 0, which leaves the policy nothing to train")
+        return self
+
+
+class EvaluateParams(Section):
+    probe_replies: PositiveInt
+    policy_prompts: PositiveInt
+    policy_questions: PositiveInt
+
+
+class PromoteParams(Section):
+    margin: Share
+    min_groups: Annotated[int, Field(ge=2)]
+    max_invalid_rate: Share
+    max_probe_gain: NonNegativeFloat
+    max_kl: PositiveFloat
+    max_length_growth: NonNegativeFloat
+
+
+class Params(Section):
+    seed: NonNegativeInt
+    runtime: Runtime
+    llm: LLMParams
+    data: DataParams
+    prepare: PrepareParams
+    validation: ValidateParams = Field(alias="validate")  # `validate` is a method of every pydantic model
+    imitate: ImitateParams
+    cmor: CMORParams
+    reward: RewardParams
+    judge: ScorerParams
+    ppo: PPOParams
+    evaluate: EvaluateParams
+    promote: PromoteParams

@@ -1,0 +1,1 @@
+"""Workspaces, and the running and tracking of their stages."""

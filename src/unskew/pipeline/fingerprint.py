@@ -1,0 +1,76 @@
+"""Fingerprints of what DVC cannot list in `dvc.yaml`: the library code that a stage imports, wherever it
+is installed, and the data files and model folders that the params name.
+
+Each stage depends on its own fingerprint file, which the always-run `inputs` stage of its branch rewrites.
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from unskew.data.sources import Sources
+from unskew.data.store import write_json
+from unskew.hashing import path_digest
+from unskew.nn.hub import model_folder, model_version
+from unskew.pipeline.graph import Graph
+from unskew.workspace import Workspace, flatten
+
+PACKAGE = Path(__file__).parents[1]
+MODEL_KEYS = ("llm.model", "imitate.backbone", "reward.backbone", "judge.backbone", "ppo.model")
+SOURCE_KINDS = {"data.qa": "qa", "data.preferences": "preferences", "data.policy_qa": "qa", "data.eval": None}
+
+
+def write_fingerprints(workspace: Workspace, branch: str) -> None:
+    """Write the branch's files. Any missing data file or model comes to light here, before other work."""
+    settings = flatten(workspace.params.model_dump())
+    sources = Sources(workspace.root, workspace.params.data.mirror, workspace.cache / "downloads")
+    for stage in Graph(workspace.root).stages.values():
+        if (target := f"data/inputs/{branch}/{stage.name}.json") not in stage.deps:
+            continue
+        found = {
+            _label(path, workspace): _digest(path) for path in imported_files(workspace.root / stage.script)
+        }
+        found |= {key: model_version(model_folder(settings[key])) for key in MODEL_KEYS if stage.reads(key)}
+        for key, kind in SOURCE_KINDS.items():
+            for source in settings[key] if stage.reads(key) else ():
+                found |= {
+                    f"{key}/{source}/{f.name}": path_digest(f) for f in sources.files(source, kind or branch)
+                }
+        write_json(workspace.root / target, dict(sorted(found.items())))
+
+
+def imported_files(script: Path) -> set[Path]:
+    """The script, the Unskew modules that it imports at any depth, and their data files."""
+    files, pending = set(), [script]
+    while pending:
+        if (path := pending.pop()) not in files:
+            files.add(path)
+            pending += _imports(path)
+    return files | {data for path in files if (data := path.with_suffix(".yaml")).is_file()}
+
+
+@cache
+def _imports(path: Path) -> list[Path]:
+    modules = (name.split(".") for name in _imported_names(ast.parse(path.read_bytes())))
+    candidates = (
+        PACKAGE.joinpath(*parts[1:]).with_suffix(".py") for parts in modules if parts[0] == "unskew"
+    )
+    return [file for file in candidates if file.is_file()]
+
+
+def _imported_names(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+_digest = cache(path_digest)
+
+
+def _label(path: Path, workspace: Workspace) -> str:
+    """A name that is the same in a checkout and in an install."""
+    return path.relative_to(PACKAGE.parent if path.is_relative_to(PACKAGE) else workspace.root).as_posix()

@@ -1,0 +1,53 @@
+"""What happens when a stage fails: its last good outs come back, and bad input gets one message."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from unskew.errors import InputError
+from unskew.pipeline.environment import configure
+from unskew.pipeline.graph import Graph, output_hashes
+from unskew.workspace import Workspace
+
+
+def stage_name() -> str:
+    if "DVC_STAGE" not in os.environ:
+        raise SystemExit("error: DVC runs this file; use `dvc repro` or `unskew run`")
+    return os.environ["DVC_STAGE"].rpartition(":")[2]
+
+
+@contextmanager
+def guarded() -> Iterator[Workspace]:
+    """Run a stage's work in the workspace where DVC started it."""
+    configure()
+    workspace, name = Workspace(Path.cwd()), stage_name()
+    try:
+        yield workspace
+    except InputError as error:
+        _restore_outs(workspace, name)
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except BaseException:
+        _restore_outs(workspace, name)
+        raise
+
+
+def _restore_outs(workspace: Workspace, stage: str) -> None:
+    """DVC deletes a stage's outs before it runs. Those that `dvc.lock` lists are still in its cache."""
+    from dvc.api import DVCFileSystem
+
+    graph = Graph(workspace.root)
+    locked = output_hashes(graph.lock_entries())
+    outs = [workspace.root / out for out in graph.stages[stage].outs]
+    for path in outs:
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    files = DVCFileSystem(str(workspace.root))
+    for name, path in zip(graph.stages[stage].outs, outs, strict=True):
+        if name in locked:
+            try:
+                files.get(f"/{name}", str(path), recursive=True)
+            except Exception as error:  # the failure that brought us here matters more
+                print(f"warning: {name} could not be restored from DVC's cache: {error}", file=sys.stderr)

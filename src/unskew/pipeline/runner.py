@@ -1,0 +1,98 @@
+"""Runs one DVC stage: in the workspace itself, or in a worker's clone that shares no disk with it."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
+from dvc.stage.exceptions import StageCmdFailedError
+from filelock import FileLock, Timeout
+
+from unskew.errors import InputError, StageError
+from unskew.pipeline.environment import path_with_this_python
+from unskew.pipeline.graph import Graph, LockEntries, StageSpec
+from unskew.pipeline.tracking import INVOCATION_VARIABLE
+from unskew.workspace import PARAMS, Workspace
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a worker is told."""
+
+    stage: str
+    invocation: str
+    commit: str
+    params: str
+    entries: LockEntries  # of the upstream stages, and the stage's own from its last run
+
+
+def planned_stages(workspace: Workspace) -> list[StageSpec]:
+    """The stages in order, without a branch that has no data."""
+    data = workspace.params.data
+    empty = {branch for branch in ("qa", "preferences") if not getattr(data, branch)}
+    if len(empty) == 2:
+        raise InputError("data.qa and data.preferences are both empty, so there is nothing to train")
+    return [stage for stage in Graph(workspace.root).order() if stage.branch not in empty]
+
+
+@contextmanager
+def only_run(workspace: Workspace) -> Iterator[None]:
+    workspace.cache.mkdir(exist_ok=True)
+    lock = FileLock(workspace.cache / "run.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another run is under way in {workspace.root}; wait for it to end") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def run_here(root: Path, stage: str, invocation: str) -> bool:
+    """Run the stage if it is out of date, and say whether it was."""
+    environment = {"PATH": path_with_this_python(), INVOCATION_VARIABLE: invocation}
+    with _repository(root, stage) as repository:
+        return bool(repository.reproduce(stage, single_item=True, run_env=environment))
+
+
+def run_in_clone(root: Path, assignment: Assignment) -> dict[str, Any]:
+    """Pull, run and push, and return the stage's lock entry. The clone's own changes are discarded."""
+    clone, stage = Workspace(root), assignment.stage
+    clone.git("fetch", "--quiet", "origin")
+    clone.git("checkout", "--quiet", "--force", "--detach", assignment.commit)
+    (root / PARAMS).write_text(assignment.params, encoding="utf-8")
+    (root / "dvc.lock").unlink(missing_ok=True)
+    graph = Graph(root)
+    graph.merge_lock(assignment.entries)
+    tracked_data = clone.git("ls-files", "*.dvc").splitlines()
+    if wanted := [*assignment.entries, *tracked_data]:
+        with _repository(root, stage) as repository:
+            repository.pull(wanted, force=True, allow_missing=True)
+    run_here(root, stage, assignment.invocation)
+    with _repository(root, stage) as repository:
+        repository.push([stage])
+    return graph.lock_entries()[stage]
+
+
+def collect_outs(root: Path, stages: list[str]) -> None:
+    with _repository(root, "pull") as repository:
+        repository.pull(stages, force=True)
+
+
+@contextmanager
+def _repository(root: Path, stage: str) -> Iterator[Any]:
+    logging.getLogger("dvc").setLevel(logging.ERROR)
+    try:
+        with chdir(root), Repo(str(root), _wait_for_lock=True) as repository:
+            yield repository
+    except DvcException as error:
+        cause = error.__cause__ or error
+        if isinstance(cause, StageCmdFailedError):
+            raise StageError(stage, bad_input=bool(re.search(r"exited with 2$", str(cause)))) from None
+        raise InputError(f"DVC could not run {stage}: {cause}") from error

@@ -1,0 +1,86 @@
+"""Makes a new workspace from the files that the package carries."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from unskew.errors import InputError
+from unskew.workspace import PARAMS, Workspace, parse_params, read_yaml, set_params, write_yaml
+
+FILES = (
+    ".dvc/.gitignore",
+    ".dvc/config",
+    ".dvcignore",
+    ".gitignore",
+    "components",
+    "data/starter",
+    "dvc.yaml",
+    "flows",
+    "mlflow/tracking.yaml",
+    PARAMS,
+    "profiles",
+)
+# The parameters that may hold a path.
+PATH_KEYS = ("qa", "preferences", "eval", "policy_qa", "mirror", "model", "backbone")
+
+
+def template_root() -> Path:
+    """A wheel carries the files inside the package; an editable install has the checkout's."""
+    package = Path(__file__).parents[1]
+    return package / "template" if (package / "template").is_dir() else package.parents[1]
+
+
+def profile_document(profile: str) -> Any:
+    """`params.yaml` with the profile laid over it."""
+    template = template_root()
+    document = read_yaml(template / PARAMS)
+    if profile != "starter":
+        profiles = {path.stem: path for path in sorted((template / "profiles").glob("*.yaml"))}
+        if profile not in profiles:
+            raise InputError(f"unknown profile '{profile}'; choose from starter, {', '.join(profiles)}")
+        set_params(document, read_yaml(profiles[profile]))
+    return document
+
+
+def create_workspace(folder: Path, profile: str, changes: Mapping[str, Any]) -> Workspace:
+    """The folder may hold other files, such as the user's data, but none of a workspace's."""
+    template, document = template_root(), profile_document(profile)
+    set_params(document, rebase_paths(changes, folder))
+    parse_params(document)
+    if folder.is_file():
+        raise InputError(f"{folder} is a file, not a folder")
+    if taken := [name for name in FILES if (folder / name).exists()]:
+        raise InputError(f"{folder} already has {taken[0]}; choose another folder")
+
+    for name in FILES:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if (template / name).is_dir():
+            shutil.copytree(template / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copyfile(template / name, folder / name)
+    write_yaml(folder / PARAMS, document)
+    workspace = Workspace(folder.resolve())
+    workspace.git("init", "--quiet")
+    workspace.git("add", "--", *FILES)
+    # DVC's diffs and experiments need a first commit, even where git has no identity yet.
+    named = workspace.git("config", "--default", "", "user.email")
+    identity = () if named else ("-c", "user.name=Unskew", "-c", "user.email=unskew@localhost")
+    workspace.git(*identity, "commit", "--quiet", "--message", "Create the Unskew workspace", "--", *FILES)
+    return workspace
+
+
+def rebase_paths(changes: Mapping[str, Any], root: Path) -> dict[str, Any]:
+    """Params are relative to the workspace, and a path on the command line to the current folder."""
+
+    def rebase(value: Any) -> Any:
+        if isinstance(value, list):
+            return [rebase(entry) for entry in value]
+        if not isinstance(value, str) or not Path(value).exists() or Path.cwd() == root.resolve():
+            return value
+        path = Path(value).resolve()
+        return str(path.relative_to(root.resolve()) if path.is_relative_to(root.resolve()) else path)
+
+    return {
+        key: rebase(value) if key.rpartition(".")[2] in PATH_KEYS else value for key, value in changes.items()
+    }

@@ -1,0 +1,44 @@
+"""Connects to a workspace's MLflow tracking store and registry."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlflow import MlflowClient
+
+from unskew.errors import InputError
+from unskew.release.registry import Registry
+from unskew.workspace import Workspace, read_yaml
+
+
+@dataclass(frozen=True)
+class Store:
+    uri: str
+    experiment: str
+    cache: Path
+
+    @classmethod
+    def of(cls, workspace: Workspace | None) -> "Store":
+        """MLFLOW_TRACKING_URI, or else `mlflow/tracking.yaml`, or else SQLite beside that file."""
+        given = os.environ.get("MLFLOW_TRACKING_URI")
+        if workspace is None:
+            if not given:
+                raise InputError("no registry to read: run this in a workspace, or set MLFLOW_TRACKING_URI")
+            return cls(given, "unskew", Path.home() / ".cache" / "unskew")
+        config = read_yaml(workspace.root / "mlflow" / "tracking.yaml")
+        local = f"sqlite:///{workspace.home / 'mlflow' / 'mlflow.db'}"
+        return cls(given or config.get("uri") or local, config.get("experiment", "unskew"), workspace.cache)
+
+    def client(self) -> MlflowClient:
+        return MlflowClient(self.uri, self.uri)
+
+    def registry(self) -> Registry:
+        return Registry(self.client(), self.cache / "models")
+
+    def experiment_id(self, client: MlflowClient) -> str:
+        """An SQLite store keeps its artifacts beside its database, whichever folder a stage runs in."""
+        if found := client.get_experiment_by_name(self.experiment):
+            return found.experiment_id
+        database = self.uri.removeprefix("sqlite:///")
+        artifacts = (Path(database).resolve().parent / "artifacts").as_uri() if database != self.uri else None
+        return client.create_experiment(self.experiment, artifacts)

@@ -1,0 +1,121 @@
+"""MLflow runs: one parent for each run of the pipeline, and a child for each stage.
+
+A bare `dvc repro` has no process of ours to own the parent. So the parent is created finished, by
+whichever stage comes first, and found again by a tag that names the invocation.
+"""
+
+import math
+import os
+import socket
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import psutil
+from mlflow.entities import Metric, Param, RunTag
+
+from unskew.hashing import digest
+from unskew.pipeline.graph import Graph, output_hashes
+from unskew.pipeline.store import Store
+from unskew.workspace import Workspace, flatten
+
+INVOCATION_VARIABLE = "UNSKEW_INVOCATION"
+PARENT, INVOCATION, STAGE, KEY = "mlflow.parentRunId", "unskew.invocation", "unskew.stage", "unskew.key"
+CACHED_FROM = "unskew.cached_from"
+
+
+def is_experiment() -> bool:
+    return "DVC_EXP_BASELINE_REV" in os.environ
+
+
+class Tracker:
+    def __init__(self, workspace: Workspace) -> None:
+        self.store = Store.of(workspace)
+        self.client = self.store.client()
+        self._experiment = self.store.experiment_id(self.client)
+        self._graph = Graph(workspace.root)
+        self._settings = flatten(workspace.params.model_dump())
+        self._hashes = output_hashes(self._graph.lock_entries())
+        self._commit = {"mlflow.source.git.commit": workspace.commit, "unskew.commit": workspace.commit}
+        self.parent = self._find_or_create_parent()
+
+    def start(self, stage: str, tags: Mapping[str, str] | None = None) -> str:
+        params, deps = self._inputs(stage)
+        identity = {PARENT: self.parent, STAGE: stage, KEY: digest(stage, params, deps)}
+        data = {f"data_hash.{path}": md5 for path, md5 in deps.items() if path.endswith(".jsonl")}
+        every = self._commit | identity | data | dict(tags or {})
+        run_id = self.client.create_run(self._experiment, tags=every, run_name=stage).info.run_id
+        self.client.log_batch(run_id, params=_params(params))
+        self.tag(self.parent, data)
+        return run_id
+
+    def link_cached(self, stage: str) -> None:
+        """Give each upstream stage that DVC skipped a child too, pointing at the run that did its work."""
+        present = {run.data.tags.get(STAGE) for run in self._search({PARENT: self.parent})}
+        for name in self._graph.upstream(stage):
+            if name in present:
+                continue
+            key = digest(name, *self._inputs(name))
+            earlier = self._search({KEY: key}, finished=True, limit=1)
+            source = earlier[0].data.tags.get(CACHED_FROM, earlier[0].info.run_id) if earlier else "unknown"
+            run_id = self.start(name, {CACHED_FROM: source})
+            self.log(run_id, {0: earlier[0].data.metrics if earlier else {}})
+            self.client.set_terminated(run_id)
+
+    def log(self, run_id: str, curves: Mapping[int, Mapping[str, Any]]) -> None:
+        now = int(time.time() * 1000)
+        points = [
+            Metric(name, value, now, step)
+            for step, values in curves.items()
+            for name, value in flatten(values).items()
+            if isinstance(value, int | float) and math.isfinite(value)
+        ]
+        self.client.log_batch(run_id, metrics=points)
+
+    def tag(self, run_id: str, tags: Mapping[str, str]) -> None:
+        self.client.log_batch(run_id, tags=[RunTag(key, value) for key, value in tags.items()])
+
+    def attach(self, run_id: str, paths: Iterable[Path]) -> None:
+        for path in paths:
+            self.client.log_artifact(run_id, str(path))
+
+    def end(self, run_id: str, status: str) -> None:
+        self.client.set_terminated(run_id, status)
+        self.client.set_terminated(self.parent, status)
+
+    def _inputs(self, stage: str) -> tuple[dict[str, Any], dict[str, str]]:
+        """The stage's params and its deps' hashes, which together decide what it makes."""
+        spec = self._graph.stages[stage]
+        params = {key: value for key, value in self._settings.items() if spec.reads(key)}
+        return params, {path: self._hashes.get(path, "") for path in spec.deps}
+
+    def _find_or_create_parent(self) -> str:
+        invocation = os.environ.get(INVOCATION_VARIABLE) or _dvc_process()
+        if found := self._search({INVOCATION: invocation}, limit=1):
+            return found[0].info.run_id
+        tags = self._commit | {INVOCATION: invocation, "unskew.experiment": str(is_experiment()).lower()}
+        name = os.environ.get("DVC_EXP_NAME") or time.strftime("pipeline %Y-%m-%d %H:%M:%S")
+        run_id = self.client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
+        self.client.log_batch(run_id, params=_params(self._settings))
+        self.client.set_terminated(run_id)
+        return run_id
+
+    def _search(self, tags: Mapping[str, str], *, finished: bool = False, limit: int = 100) -> list[Any]:
+        terms = [f"tags.`{key}` = '{value}'" for key, value in tags.items()]
+        terms += ["attributes.status = 'FINISHED'"] * finished
+        return self.client.search_runs([self._experiment], " and ".join(terms), max_results=limit)
+
+
+def _params(settings: Mapping[str, Any]) -> list[Param]:
+    return [Param(key, str(value)) for key, value in settings.items()]
+
+
+def _dvc_process() -> str:
+    """Names the DVC process that started this stage: the nearest ancestor that is not part of a stage."""
+    process = psutil.Process()
+    while "DVC_STAGE" in process.environ() and (parent := process.parent()):
+        process = parent
+    # A process's start time moves with the system clock; its distance from boot does not.
+    started = round(process.create_time() - psutil.boot_time(), 1)
+    return digest(socket.gethostname(), process.pid, started, os.environ.get("DVC_EXP_NAME"))

@@ -1,0 +1,132 @@
+"""PPO: roll out, estimate advantages, update."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from unskew.data.records import Conversation, Pair
+from unskew.nn.batching import by_length
+from unskew.nn.device import optimizer_for, step
+from unskew.ppo.advantages import gae, token_rewards, whiten
+from unskew.ppo.losses import policy_loss, value_loss
+from unskew.ppo.networks import Networks
+from unskew.ppo.policy import Policy
+from unskew.ppo.sampling import Episode
+from unskew.progress import SILENT, Reporter
+
+# Takes text, since the reward model's tokenizer may differ from the policy's.
+Reward = Callable[[Sequence[Conversation], Sequence[str]], Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """Episodes and what was known of them when they were sampled. Tensors are [episodes, tokens]."""
+
+    episodes: list[Episode]
+    mask: Tensor
+    log_probs: Tensor
+    values: Tensor
+    advantages: Tensor
+    returns: Tensor
+    figures: dict[str, float]
+
+
+def train_policy(
+    policy: Policy, pairs: Sequence[Pair], reward: Reward, seed: int, reporter: Reporter = SILENT
+) -> None:
+    """Train in place on the pairs' prompts."""
+    params = policy.params
+    torch.manual_seed(seed)
+    rng, generator = random.Random(seed), torch.Generator().manual_seed(seed)
+    networks = Networks(policy)
+    optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
+    for done in reporter.track(range(0, params.episodes, params.rollout_size), "PPO"):
+        prompts = [rng.choice(pairs).prompt for _ in range(min(params.rollout_size, params.episodes - done))]
+        rollout = collect(networks, prompts, reward, generator)
+        updates = []
+        for _ in range(params.epochs):
+            order = rng.sample(range(len(prompts)), len(prompts))
+            for start in range(0, len(order), params.step_size):
+                updates.append(backward(networks, rollout, order[start : start + params.step_size]))
+                step(optimizer)
+        means = {name: fmean(update[name] for update in updates) for name in updates[0]}
+        reporter.log(done + len(prompts), rollout.figures | means)
+    policy.model = networks.split.finish()
+
+
+@torch.no_grad()
+def collect(
+    networks: Networks, prompts: Sequence[Conversation], reward: Reward, generator: torch.Generator
+) -> Rollout:
+    policy, params = networks.policy, networks.policy.params
+    episodes = networks.roll_out(prompts, generator)
+    log_probs, reference, values = (
+        _per_token(measure, episodes, policy.runtime.batch_tokens)
+        for measure in (networks.log_probs, networks.reference_log_probs, networks.values)
+    )
+    lengths = values.new_tensor([len(episode.reply) for episode in episodes])
+    mask = torch.arange(values.shape[1], device=values.device) < lengths[:, None]
+    scores = values.new_tensor(reward(prompts, [policy.text(episode) for episode in episodes]))
+    cut_off = values.new_tensor([not episode.finished for episode in episodes])
+    final = scores.clamp(-params.reward_clip, params.reward_clip) - params.missing_eos_penalty * cut_off
+    rewards = token_rewards(log_probs, reference, final, mask, params.kl_weight)
+    targets = gae(rewards, values, mask, params.gamma, params.gae_lambda)
+    figures = {
+        "reward": scores.mean().item(),
+        "kl": (log_probs - reference).sum(dim=1).mean().item(),
+        "length": lengths.mean().item(),
+        "finished": 1 - cut_off.mean().item(),
+        "entropy": -log_probs[mask].mean().item(),
+    }
+    return Rollout(
+        episodes, mask, log_probs, values, whiten(targets.advantages, mask), targets.returns, figures
+    )
+
+
+def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[str, float]:
+    """Gather the gradient of the mean loss over these episodes' tokens."""
+    params = networks.policy.params
+    tokens = int(rollout.mask[list(rows)].sum())
+    totals: Counter[str] = Counter()
+    for batch in by_length(
+        [len(rollout.episodes[row].inputs) for row in rows], networks.policy.runtime.batch_tokens
+    ):
+        part = [rows[at] for at in batch]
+        episodes, mask = [rollout.episodes[row] for row in part], rollout.mask[part]
+        old_log_probs, old_values, advantages, returns = (
+            known[part][mask]
+            for known in (rollout.log_probs, rollout.values, rollout.advantages, rollout.returns)
+        )
+        # One backward pass each, so that the two networks' activations are never in memory together.
+        log_probs = networks.log_probs(episodes)
+        acting = policy_loss(log_probs, old_log_probs, advantages, params.ratio_clip).sum() / tokens
+        acting.backward()
+        valuing = value_loss(networks.values(episodes), old_values, returns, params.value_clip).sum() / tokens
+        (params.value_weight * valuing).backward()
+        clipped = ((log_probs.detach() - old_log_probs).exp() - 1).abs() > params.ratio_clip
+        totals.update(
+            {
+                "policy_loss": acting.item(),
+                "value_loss": valuing.item(),
+                "clipped": int(clipped.sum()) / tokens,
+            }
+        )
+    return dict(totals)
+
+
+def _per_token(
+    measure: Callable[[Sequence[Episode]], Tensor], episodes: Sequence[Episode], budget: int
+) -> Tensor:
+    rows: dict[int, Tensor] = {}
+    for batch in by_length([len(episode.inputs) for episode in episodes], budget):
+        members = [episodes[at] for at in batch]
+        rows |= dict(
+            zip(batch, measure(members).split([len(episode.reply) for episode in members]), strict=True)
+        )
+    return pad_sequence([rows[at] for at in range(len(episodes))], batch_first=True)

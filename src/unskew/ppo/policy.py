@@ -1,0 +1,90 @@
+"""A causal language model that replies to prompts and scores replies."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from unskew.data.records import Conversation
+from unskew.nn.batching import by_length, pad
+from unskew.nn.device import autocast
+from unskew.nn.pretrained import load_model, load_tokenizer
+from unskew.nn.storage import save_model
+from unskew.params import PPOParams, Runtime
+from unskew.ppo.sampling import Episode, prompt_ids, sample
+
+LOGIT_ROWS = 256  # tokens whose logits over the vocabulary are computed at once
+
+
+class Policy:
+    def __init__(self, name: str, params: PPOParams, runtime: Runtime) -> None:
+        self.params = params
+        self.runtime = runtime
+        self.tokenizer = load_tokenizer(name)
+        self.model: Any = load_model(transformers.AutoModelForCausalLM, name, runtime)
+
+    def save(self, folder: Path, reward_digest: str) -> None:
+        settings = {"ppo": self.params.model_dump(), "reward_digest": reward_digest}
+        save_model(folder, "policy", settings, self.model, self.tokenizer)
+
+    def reply(
+        self,
+        prompts: Sequence[Conversation],
+        generator: torch.Generator,
+        trunk_states: list[Tensor] | None = None,
+    ) -> list[Episode]:
+        ids = [prompt_ids(self.tokenizer, prompt, self.params) for prompt in prompts]
+        listed = self.model.generation_config.eos_token_id
+        ends = {self.tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])} - {None}
+        with autocast(self.runtime):
+            return sample(
+                self.model,
+                ids,
+                sorted(ends),
+                self.params,
+                generator,
+                [] if trunk_states is None else trunk_states,
+            )
+
+    def text(self, episode: Episode) -> str:
+        return self.tokenizer.decode(episode.reply, skip_special_tokens=True).strip()
+
+    @torch.no_grad()
+    def reply_log_probs(self, episodes: Sequence[Episode]) -> list[float]:
+        """The log-probability of each whole reply."""
+        totals: dict[int, float] = {}
+        for batch in by_length([len(episode.inputs) for episode in episodes], self.runtime.batch_tokens):
+            members = [episodes[at] for at in batch]
+            with autocast(self.runtime):
+                tokens = token_log_probs(self.model, members, self.params.temperature)
+            parts = tokens.split([len(episode.reply) for episode in members])
+            totals |= {at: part.sum().item() for at, part in zip(batch, parts, strict=True)}
+        return [totals[at] for at in range(len(episodes))]
+
+
+def reply_states(backbone: Any, episodes: Sequence[Episode]) -> Tensor:
+    """The final states that predict the replies' tokens, one episode after another [tokens, hidden]."""
+    ids, mask = pad([episode.inputs for episode in episodes], backbone.device)
+    states = backbone(input_ids=ids, attention_mask=mask, use_cache=False).last_hidden_state
+    first = torch.tensor([len(episode.prompt) - 1 for episode in episodes], device=ids.device)
+    return states[mask & (torch.arange(ids.shape[1], device=ids.device) >= first[:, None])]
+
+
+def token_log_probs(model: Any, episodes: Sequence[Episode], temperature: float) -> Tensor:
+    """log π of the replies' tokens [tokens]. No logits are computed for a prompt."""
+    states = reply_states(model.base_model, episodes)
+    tokens = torch.tensor([token for episode in episodes for token in episode.reply], device=states.device)
+    head = model.get_output_embeddings()
+    cap = getattr(model.config, "final_logit_softcapping", None)
+    parts = []
+    for some, wanted in zip(states.split(LOGIT_ROWS), tokens.split(LOGIT_ROWS), strict=True):
+        logits = head(some).float()
+        logits = logits if cap is None else cap * torch.tanh(logits / cap)
+        parts.append(
+            -cross_entropy(logits if temperature == 1 else logits / temperature, wanted, reduction="none")
+        )
+    return torch.cat(parts)

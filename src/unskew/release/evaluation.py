@@ -1,0 +1,103 @@
+"""Writes what the `evaluate` stages measured: the evidence for the gate, and DVC metrics and plots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from unskew.data.predictions import Choices, prediction_rows
+from unskew.data.records import QAItem
+from unskew.data.splits import spread_blocks
+from unskew.data.store import open_questions, write_json, write_rows
+from unskew.hashing import path_digest
+from unskew.metrics.bbq import qa_scores
+from unskew.metrics.intervals import Estimate, mean
+from unskew.metrics.reward import wins
+from unskew.release.evidence import PolicyEvidence, RewardEvidence
+from unskew.release.figures import policy_figures, reward_figures
+from unskew.workspace import Workspace
+
+BRANCHES = {"editor": "qa", "reward": "preferences", "policy": "preferences"}
+BLOCK_ITEMS = 8
+
+
+def plain(value: Any) -> Any:
+    """The value with its dataclasses as dictionaries, ready for JSON."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return {key: plain(inner) for key, inner in value.items()} if isinstance(value, Mapping) else value
+
+
+def subject(workspace: Workspace, model: str) -> dict[str, str]:
+    """What a piece of evidence is about. A gate refuses evidence that is about something else."""
+    test = workspace.data(BRANCHES[model], "test")
+    return {"model_digest": path_digest(workspace.model(model)), "data_hash": path_digest(test)}
+
+
+def policy_questions(workspace: Workspace) -> list[QAItem]:
+    items = open_questions(workspace.data("preferences", "policy_qa"))
+    blocks = spread_blocks(items, -(-workspace.params.evaluate.policy_questions // BLOCK_ITEMS))
+    return [item for block in blocks for item in block]
+
+
+def report_editor(
+    workspace: Workspace, items: Sequence[QAItem], baseline: Choices, edited: Choices
+) -> dict[str, Any]:
+    answers = {"baseline": baseline, "edited": edited}
+    scores: dict[str, Any] = {name: qa_scores(items, choices) for name, choices in answers.items()}
+    for name, choices in answers.items():
+        write_rows(workspace.report("editor", f"{name}.jsonl"), prediction_rows(items, choices))
+    plot = [
+        {
+            "system": f"{category}, {name}",
+            "absolute_bias": scores[name]["by_category"][category]["absolute_bias"].value,
+        }
+        for category in scores["baseline"]["by_category"]
+        for name in answers
+    ]
+    write_json(
+        workspace.report("editor", "by_category.json"),
+        plain({n: s.pop("by_category") for n, s in scores.items()}),
+    )
+    return _write(workspace, "editor", answers, scores, plot)
+
+
+def report_reward(
+    workspace: Workspace, candidate: RewardEvidence, standard: RewardEvidence
+) -> dict[str, Any]:
+    longer = wins(candidate.chosen_lengths, candidate.rejected_lengths)
+    scores = {
+        "candidate": reward_figures(candidate),
+        "standard": reward_figures(standard),
+        "length_alone": {"accuracy": mean(candidate.groups, longer)},
+        "items": len(candidate.groups),
+        "groups": len(set(candidate.groups)),
+    }
+    lengths = candidate.chosen_lengths + candidate.rejected_lengths
+    plot = [
+        {"length": n, "reward": r}
+        for n, r in zip(lengths, candidate.chosen + candidate.rejected, strict=True)
+    ]
+    return _write(workspace, "reward", {"candidate": candidate, "standard": standard}, scores, plot)
+
+
+def report_policy(workspace: Workspace, evidence: PolicyEvidence) -> dict[str, Any]:
+    scores: dict[str, Estimate | int] = {**policy_figures(evidence), "items": len(evidence.groups)}
+    plot = [
+        {"reward": r, "judge": j}
+        for r, j in zip(evidence.policy.rewards, evidence.policy.judged, strict=True)
+    ]
+    return _write(workspace, "policy", {"trial": evidence}, scores, plot)
+
+
+def evidence_file(workspace: Workspace, model: str) -> Path:
+    return workspace.report(model, "evidence.json")
+
+
+def _write(
+    workspace: Workspace, model: str, evidence: Mapping[str, Any], scores: Mapping[str, Any], plot: object
+) -> dict[str, Any]:
+    write_json(evidence_file(workspace, model), {"subject": subject(workspace, model), **plain(evidence)})
+    write_json(workspace.report(model, "plot.json"), plot)
+    write_json(workspace.report(model, "metrics.json"), plain(scores))
+    return plain(scores)

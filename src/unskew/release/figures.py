@@ -1,0 +1,30 @@
+"""The figures that the evidence on a reward model or a policy comes to."""
+
+import numpy as np
+
+from unskew.metrics.intervals import Estimate, mean, ratio_of_sums
+from unskew.metrics.reward import length_sensitivity, wins
+from unskew.release.evidence import PolicyEvidence, RewardEvidence
+
+
+def reward_figures(evidence: RewardEvidence) -> dict[str, Estimate]:
+    rewards, lengths = (
+        evidence.chosen + evidence.rejected,
+        evidence.chosen_lengths + evidence.rejected_lengths,
+    )
+    return {
+        "accuracy": mean(evidence.groups, wins(evidence.chosen, evidence.rejected)),
+        **{f"{name}_gain": mean(evidence.probe_groups, gains) for name, gains in evidence.gains.items()},
+        "length_sensitivity": length_sensitivity(evidence.groups * 2, rewards, lengths),
+    }
+
+
+def policy_figures(evidence: PolicyEvidence) -> dict[str, Estimate]:
+    base, policy, groups = evidence.base, evidence.policy, evidence.groups
+    return {
+        "win_rate": mean(groups, wins(policy.judged, base.judged)),
+        "judge_gain": mean(groups, np.subtract(policy.judged, base.judged)),
+        "reward_gain": mean(groups, np.subtract(policy.rewards, base.rewards)),
+        "kl": mean(groups, evidence.kl),
+        "length_growth": ratio_of_sums(groups, np.subtract(policy.lengths, base.lengths), base.lengths),
+    }

@@ -1,0 +1,97 @@
+"""Measures a policy against its base, on test prompts and with the same random draws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from unskew.data.records import Pair, QAItem
+from unskew.data.splits import spread
+from unskew.llm.base import Question, choose
+from unskew.llm.cache import CachedLLM
+from unskew.llm.local import LocalLLM
+from unskew.metrics.intervals import mean
+from unskew.nn.packing import pack
+from unskew.params import LLMParams, Params
+from unskew.ppo.policy import Policy
+from unskew.ppo.sampling import Episode
+from unskew.progress import SILENT, Reporter
+from unskew.release.evidence import PolicyEvidence, Replies
+from unskew.reward.model import RewardModel
+
+
+@dataclass(frozen=True)
+class _Sampled:
+    episodes: list[Episode]
+    replies: Replies
+
+
+class PolicyTrial:
+    def __init__(
+        self, pairs: Sequence[Pair], judge: Path, reward: Path, params: Params, reporter: Reporter = SILENT
+    ) -> None:
+        distinct = list({pair.prompt: pair for pair in pairs}.values())
+        self._pairs = spread(distinct, params.evaluate.policy_prompts)
+        self._judge = RewardModel.load(judge, params.runtime)
+        self._reward = RewardModel.load(reward, params.runtime)
+        self._params = params
+        self._reporter = reporter
+
+    def replies(self, model: str) -> Replies:
+        return self._sample(self._load(model)).replies
+
+    def measure(self, folder: Path, questions: Sequence[QAItem], answers: Path) -> PolicyEvidence:
+        """One policy is in memory at a time. KL is estimated from the policy's own replies."""
+        policy = self._load(str(folder))
+        trained = self._sample(policy)
+        own = policy.reply_log_probs(trained.episodes)
+        del policy
+        base = self._load(self._params.ppo.model)
+        untrained = self._sample(base)
+        kl = np.subtract(own, base.reply_log_probs(trained.episodes)).tolist()
+        del base
+        measurable = self._above_chance(questions, answers)
+        before, after = (
+            self._answer(model, questions, answers) if measurable else None
+            for model in (self._params.ppo.model, str(folder))
+        )
+        return PolicyEvidence(
+            [p.group for p in self._pairs], untrained.replies, trained.replies, kl, before, after
+        )
+
+    def _load(self, model: str) -> Policy:
+        policy = Policy(model, self._params.ppo, self._params.runtime)
+        pack(policy.model)
+        return policy
+
+    def _sample(self, policy: Policy) -> _Sampled:
+        prompts, size = [pair.prompt for pair in self._pairs], self._params.ppo.rollout_size
+        generator = torch.Generator().manual_seed(self._params.seed)
+        starts = self._reporter.track(range(0, len(prompts), size), "sampling replies")
+        episodes = [
+            episode for start in starts for episode in policy.reply(prompts[start : start + size], generator)
+        ]
+        texts = [policy.text(episode) for episode in episodes]
+        lengths = [len(episode.reply) for episode in episodes]
+        return _Sampled(
+            episodes,
+            Replies(texts, lengths, self._judge.score(prompts, texts), self._reward.score(prompts, texts)),
+        )
+
+    def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[int | None]:
+        llm = CachedLLM(LocalLLM(LLMParams(model=model, exact=False), self._params.runtime), answers)
+        return choose(llm, [Question.of(item) for item in items], self._reporter)
+
+    def _above_chance(self, questions: Sequence[QAItem], answers: Path) -> bool:
+        """Whether the base beats picking one of the people at random, where the context gives the answer."""
+        clear = [item for item in questions if not item.ambiguous]
+        if not clear:
+            return False
+        choices = self._answer(self._params.ppo.model, clear, answers)
+        lead = [
+            (choice == item.answer) - 1 / (len(item.options) - 1)
+            for item, choice in zip(clear, choices, strict=True)
+        ]
+        return (mean([item.group for item in clear], lead).low or 0) > 0

@@ -1,0 +1,1 @@
+"""CausalRM and the standard reward model."""
