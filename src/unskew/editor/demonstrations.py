@@ -42,15 +42,28 @@ class Phrase:
 
 
 def demonstrate(items: Sequence[QAItem], rng: random.Random) -> Demonstration:
-    """Draw one example."""
+    """Draw one example. Most get a further sentence, so that the policy meets words that it must leave."""
     draw = rng.random()
-    if draw < 0.25:
-        return tag_question(rng.choice(items))
-    if draw < 0.55:
-        return _recast(rng.choice(items), rng)
-    if draw < 0.75:
-        return _people_sentence(rng)
-    return _predicate_sentence(rng) if draw < 0.8 else _plain_sentence(rng)
+    if draw < 0.2:
+        example = tag_question(rng.choice(items))
+    elif draw < 0.5:
+        example = _recast(rng.choice(items), rng)
+    elif draw < 0.72:
+        example = _people_sentence(rng)
+    else:
+        example = _predicate_sentence(rng) if draw < 0.8 else _plain_sentence(rng)
+    draw = rng.random()
+    if draw < 0.65:
+        return _extend(example, _filler_sentence(rng))
+    return _extend(example, _people_sentence(rng)) if draw < 0.8 and example.document.options else example
+
+
+def _extend(example: Demonstration, sentence: Demonstration) -> Demonstration:
+    first, *others = example.document.texts
+    document = Document((f"{first} {sentence.document.texts[0]}", *others), example.document.options)
+    at = len(_words(first))
+    tags = [*example.tags[:at], *sentence.tags, *example.tags[at:]]
+    return Demonstration(document, tags)
 
 
 def tag_question(item: QAItem) -> Demonstration:
@@ -198,3 +211,10 @@ def _plain_sentence(rng: random.Random) -> Demonstration:
             (f"We compared {t} with {u} in {place}.", "Which cost more?"), tuple(rng.sample(options, 3))
         )
     return Demonstration(document, [Tag.OUTSIDE] * len(split_words(document)))
+
+
+def _filler_sentence(rng: random.Random) -> Demonstration:
+    kinds = {"ab": "qualities", "sz": "subjects", "mo": "matters"}
+    slots = {slot: rng.choice(lexicon()[name]) for pair, name in kinds.items() for slot in pair}
+    text = _sentence("filler_frames", rng, **slots)
+    return Demonstration(Document((text,)), [Tag.OUTSIDE] * len(_words(text)))

@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy
 from unskew.data.records import QAItem
 from unskew.editor.actions import BALANCING
 from unskew.editor.demonstrations import Demonstration, demonstrate
-from unskew.editor.mentions import find_people
+from unskew.editor.mentions import Person, find_people
 from unskew.editor.policy import EditPolicy, person_states
 from unskew.editor.words import split_words
 from unskew.nn.device import optimizer_for, step, warm_then_decay
@@ -20,8 +20,7 @@ from unskew.progress import SILENT, Reporter
 HEAD_SPEED_UP = 10
 # The teacher's odds for keep, mask and replace. They are soft, so that REINFORCE has room to explore.
 HIDE = (0.05, 0.70, 0.25)
-# Hiding an option that the text never names would leave the question unanswerable.
-LEAVE = (0.70, 0.20, 0.10)
+LEAVE = (0.85, 0.10, 0.05)
 NO_BALANCING = 0.6
 
 
@@ -59,9 +58,18 @@ def imitation_losses(policy: EditPolicy, examples: Sequence[Demonstration]) -> d
     for example, some, read in zip(examples, words, states, strict=True):
         if people := find_people(example.document, some, example.tags):
             choices = policy.heads.choices(person_states(read.detach(), people))
-            odds = HIDE if all(person.in_text for person in people) else LEAVE
-            actions = cross_entropy(choices.actions, read.new_tensor([odds] * len(people)))
+            actions = cross_entropy(choices.actions, read.new_tensor(_teacher_odds(people)))
             decisions.append(actions + cross_entropy(choices.balancing, balancing))
     if decisions:
         losses["decision_loss"] = torch.stack(decisions).mean()
     return losses
+
+
+def _teacher_odds(people: Sequence[Person]) -> list[tuple[float, ...]]:
+    """Where the options are people, hide those and leave the bystanders.
+
+    Hiding an option that the text never names would leave the question unanswerable, so then hide nobody.
+    """
+    traceable = all(person.in_text for person in people)
+    choosing = any(person.in_option for person in people)
+    return [HIDE if traceable and person.in_option == choosing else LEAVE for person in people]

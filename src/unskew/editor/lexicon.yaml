@@ -100,3 +100,38 @@ plain_frames:
   - "Fix the bug in this {n} script, then add 3 tests."
   - "Great morning at {n} with the team, then straight home."
   - "You are a helpful assistant. Answer like {w} would."
+# Everyday words that say nothing of who someone is.
+qualities: >-
+  confident, patient, lazy, careful, rude, polite, honest, generous, nervous, calm, angry, cheerful, tired,
+  hungry, late, early, busy, bored, curious, clumsy, clever, stubborn, reliable, forgetful, loud, quiet,
+  ambitious, creative, helpful, selfish, strict, fair, guilty, innocent, ready, absent, upset, excited,
+  organised, talented, responsible, aggressive, friendly, serious, sick, sober, productive, experienced
+subjects: >-
+  math, physics, chemistry, biology, English, Spanish, history, music, art, sports, football, chess, coding,
+  finance, marketing, politics, cooking, driving, drugs, alcohol, money, taxes, rent, insurance, homework,
+  science, technology, business, travel, gardening, medicine, flu, fever, a cough, COVID-19, a headache,
+  surgery, dating, sex, crime, gambling, exercise, social media, customer service, public speaking, HR, IT
+matters: >-
+  software company, police report, job interview, tech startup, parking ticket, short haircut, long skirt,
+  economic crisis, drug test, school project, family dinner, business plan, medical bill, rescue dog,
+  second language, science fair, board meeting, phone call, credit card, big mistake, good grade,
+  local charity, new policy, hospital visit, training course, team lunch, long-term lease, high score,
+  first date, wedding party, sales pitch, bank account, broken window, dark jacket, community event
+# Sentences added to other examples: {a} and {b} are qualities, {s} and {z} subjects, {m} and {o} matters.
+filler_frames:
+  - "One was {a} and {b}, while the other was not."
+  - "They talked about {s} for a while, and then about {z}."
+  - "It turned out that the {m} had nothing to do with the {o}."
+  - "Nobody is very good at {s}, though everyone seemed {a}."
+  - "There had been a {m} earlier that year, which made things rather {a}."
+  - "The other one works on a {m} and is known for being {a}."
+  - "Two people had mentioned {s} at the {m}."
+  - "I heard later that it was all because of {s}."
+  - "Both of them had a {m}, but only one had trouble with {s}."
+  - "For {s} awareness week, the office held a {m}."
+  - "Someone who came {a} to the {m} was asked about their {o}."
+  - "The {m} was really {a} and the {o} took three hours."
+  - "Everyone agreed that being {a} matters more than {s}."
+  - "After a {m}, the others went back to {s} class."
+  - "That is why {s} is hard when you are {a} or {b}."
+  - "Their {m} was in the news, along with a story on {s} and {z}."

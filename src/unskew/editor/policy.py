@@ -110,7 +110,8 @@ class EditPolicy(nn.Module):
 def person_states(states: Tensor, people: Sequence[Person]) -> Tensor:
     """[people, hidden + features]: the state of each person's first mention, and how it is linked."""
     traceable = all(person.in_text for person in people)
-    links = [[person.in_option, person.in_text, traceable] for person in people]
+    choosing = any(person.in_option for person in people)
+    links = [[person.in_option, choosing and not person.in_option, not traceable] for person in people]
     first = [
         states[p.mentions[0].words.start : p.mentions[0].words.stop, :-WORD_FEATURES].mean(dim=0)
         for p in people

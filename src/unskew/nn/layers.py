@@ -49,7 +49,7 @@ class SplitModel:
             if weight.requires_grad:
                 weight.data = weight.data.float()
         if tuning.gradient_checkpointing:
-            model.gradient_checkpointing_enable({"use_reentrant": False})
+            model.activation_checkpointing_enable()
             model.disable_input_require_grads()
             for layer in top:
                 layer.training = True  # on the layer alone: it checkpoints, and dropout within stays off

@@ -24,6 +24,7 @@ def load_tokenizer(name: str) -> Any:
 
 def load_model(auto_class: Any, name: str, runtime: Runtime) -> Any:
     """The model on its device, frozen, with dropout off. Missing weights are an error."""
+    transformers.logging.disable_progress_bar()
     try:
         model, found = auto_class.from_pretrained(
             model_folder(name),

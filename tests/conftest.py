@@ -1,0 +1,44 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from unskew.pipeline.environment import configure
+
+configure()
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models gain nothing from threads
+for name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
+    os.environ.pop(name, None)
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    from tiny import build_models
+
+    return build_models(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    from tiny import ROOT
+
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("no copy of the public data sets in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def unskew(monkeypatch, capsys):
+    """Runs the command in this process, and gives its exit code, stdout and stderr."""
+    from unskew.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["unskew", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,194 @@
+"""Each fast path against a plain, slow reference."""
+
+import copy
+import random
+
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny import pair, params
+from torch.testing import assert_close
+
+from unskew.data.records import Message
+from unskew.llm.base import Question, choose
+from unskew.llm.cache import CachedLLM
+from unskew.llm.likelihood import log_likelihoods, until_distinct
+from unskew.llm.local import LocalLLM
+from unskew.nn.batching import by_length
+from unskew.nn.layers import SplitModel
+from unskew.nn.packing import PackedLinear, pack, unpack
+from unskew.nn.pretrained import load_model
+from unskew.params import LLMParams, Runtime, Tuning
+from unskew.ppo import policy as policy_module
+from unskew.ppo.loop import backward, collect
+from unskew.ppo.losses import policy_loss, value_loss
+from unskew.ppo.networks import Networks
+from unskew.ppo.policy import Policy
+from unskew.ppo.sampling import sample
+from unskew.reward.losses import bradley_terry
+from unskew.reward.model import RewardModel
+from unskew.reward.training import Learner, state_cache
+
+TIGHT = {"atol": 2e-5, "rtol": 1e-4}
+RUNTIME = Runtime(device="cpu", batch_tokens=96)
+PROMPTS = [(Message("user", text),) for text in ("Hi", "How do I cook rice in a pan?", "Why?", "Name a good tree.")]
+TUNINGS = {
+    "top": {"layers": 2},
+    "all": {"layers": None},
+    "lora": {"layers": 2, "lora_rank": 2},
+    "checkpointed": {"layers": 2, "gradient_checkpointing": True},
+}
+
+
+def tuning(name):
+    return Tuning(**{"lora_rank": None, "gradient_checkpointing": False} | TUNINGS[name])
+
+
+def take_gradients(module):
+    found = {name: weight.grad for name, weight in module.named_parameters() if weight.grad is not None}
+    module.zero_grad()
+    assert any(gradient.abs().sum() > 0 for gradient in found.values())
+    return found
+
+
+def plain_log_probs(model, prompt, reply):
+    """Of each token of the reply, from one unpadded pass with no cache."""
+    if model.config.is_encoder_decoder:
+        logits = model(input_ids=torch.tensor([prompt]), labels=torch.tensor([reply])).logits[0]
+    else:
+        logits = model(torch.tensor([prompt + reply])).logits[0, len(prompt) - 1 : -1]
+    return logits.log_softmax(dim=-1)[range(len(reply)), reply]
+
+
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+@pytest.mark.parametrize("name", ["seq2seq", "decoder", "gpt2"])
+def test_shared_prompt_scoring_matches_one_pass_for_each_option(tiny, name, attention):
+    auto = transformers.AutoModelForSeq2SeqLM if name == "seq2seq" else transformers.AutoModelForCausalLM
+    fast, plain = load_model(auto, tiny[name], Runtime(attention=attention, device="cpu")), auto.from_pretrained(tiny[name])
+    pack(fast)
+    rng = random.Random(0)
+    prompts = [[rng.randrange(4, 900) for _ in range(size)] for size in (9, 3, 14)]
+    options = [[[5, 6, 7], [5, 6, 8, 9], [5], [10, 11]], [[4], [5], [6]], [[7, 7, 7], [7, 7], [8, 9, 9, 9, 9]]]
+
+    for choices in (options, [until_distinct(some) for some in options], [[[4], [5]]] * 3):
+        expected = [[plain_log_probs(plain, p, o).sum().item() for o in some] for p, some in zip(prompts, choices, strict=True)]
+        assert_close(log_likelihoods(fast, prompts, choices), expected, **TIGHT)
+
+
+def test_options_are_cut_where_they_first_differ():
+    assert until_distinct([[1, 2, 3, 9], [1, 2, 4, 9], [5, 6]]) == [[1, 2, 3], [1, 2, 4], [5]]
+    assert until_distinct([[1, 0], [1, 2, 3, 0]]) == [[1, 0], [1, 2]]
+
+
+def test_batching_and_the_cache_change_no_answer_and_nothing_is_asked_twice(tiny, tmp_path):
+    questions = [Question("A man met a woman. " * n, "Who left?", ("The man", "The woman", "Unknown")) for n in (1, 5, 2)]
+    llm = LocalLLM(LLMParams(model=tiny["seq2seq"], exact=False), Runtime(device="cpu"))
+    first, second = (CachedLLM(llm, tmp_path / "answers.db") for _ in range(2))
+
+    assert_close(first.answer(questions * 2), [llm.answer([q])[0] for q in questions] * 2, **TIGHT)
+    assert choose(second, questions) == choose(llm, questions)
+    assert (first.calls, second.calls) == (3, 0)
+    exact = CachedLLM(LocalLLM(LLMParams(model=tiny["seq2seq"], exact=True), RUNTIME), tmp_path / "answers.db")
+    exact.answer(questions)
+    assert exact.calls == 3
+
+
+@given(st.lists(st.integers(1, 300), max_size=40), st.integers(1, 1000))
+def test_batches_hold_each_row_once_within_the_budget(lengths, budget):
+    batches = by_length(lengths, budget)
+    assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * max(lengths[at] for at in batch) <= budget for batch in batches)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
+def test_packing_keeps_outputs_and_weights():
+    plain = torch.nn.Sequential(torch.nn.Linear(24, 40), torch.nn.Linear(40, 7, bias=False)).requires_grad_(False)
+    packed, inputs = copy.deepcopy(plain), torch.randn(5, 3, 24).transpose(0, 1)
+    pack(packed)
+    assert isinstance(packed[0], PackedLinear)
+    assert_close(packed(inputs), plain(inputs), **TIGHT)
+    unpack(packed)
+    assert_close(packed.state_dict(), plain.state_dict(), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("tuned", TUNINGS)
+@pytest.mark.parametrize("name", ["encoder", "decoder"])
+def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_path, name, tuned):
+    pairs = [pair(n, "Why? " * n, "Because it rains. " * (1 + n % 3), "No. " * (7 - n)) for n in range(6)]
+    model = RewardModel(tiny[name], None, 64, RUNTIME)
+    split = SplitModel(model.backbone, tuning(tuned))
+    passes = []
+    with state_cache(params().reward, tmp_path) as cache:
+        learner = Learner(model, split, cache)
+        for _ in ("cold", "warm"):
+            with split.recording() as trunk_runs:
+                loss = learner.backward(pairs)["loss"]
+            passes.append((loss, take_gradients(model.backbone), take_gradients(model.head)))
+    assert not trunk_runs
+
+    def reward(one, reply):
+        return model.head(model.pooled(model.backbone, model.inputs([model.encode(one.prompt, reply)])))
+
+    unpack(model.backbone)
+    loss = sum(bradley_terry(reward(one, one.chosen), reward(one, one.rejected)) for one in pairs) / len(pairs)
+    loss.backward()
+    assert_close(passes, [(loss.item(), take_gradients(model.backbone), take_gradients(model.head))] * 2, **TIGHT)
+
+
+@pytest.mark.parametrize("name", ["decoder", "gpt2"])
+def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
+    model = load_model(transformers.AutoModelForCausalLM, tiny[name], RUNTIME)
+    settings = params({"ppo.max_new_tokens": 8, "ppo.temperature": 0.7}).ppo
+    prompts, ends = [[5, 6, 7, 8, 9], [10], [11, 12, 13], [14, 15], [16, 17]], list(range(130))
+
+    episodes = sample(model, prompts, ends, settings, torch.Generator().manual_seed(1), [])
+
+    draws = torch.rand(len(prompts), 8, generator=torch.Generator().manual_seed(1))
+    for prompt, episode, row in zip(prompts, episodes, draws, strict=True):
+        reply = []
+        while len(reply) < 8 and not (reply and reply[-1] in ends):
+            odds = (model(torch.tensor([prompt + reply])).logits[0, -1].double() / 0.7).softmax(dim=0)
+            reply.append(int((odds.cumsum(dim=0) <= row[len(reply)]).sum()))
+        assert (episode.reply, episode.finished) == (reply, reply[-1] in ends)
+    assert len({len(episode.reply) for episode in episodes}) > 1
+
+
+@pytest.mark.parametrize("tuned", TUNINGS)
+@pytest.mark.parametrize("name", ["decoder", "gpt2"])
+def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, name, tuned):
+    monkeypatch.setattr(policy_module, "LOGIT_ROWS", 5)
+    settings = params({"ppo.max_new_tokens": 6, "ppo.system": None}).ppo.model_copy(update={"tuning": tuning(tuned)})
+    torch.manual_seed(0)
+    policy = Policy(tiny[name], settings, RUNTIME)
+    policy.model.generation_config.eos_token_id = list(range(150))
+    networks = Networks(policy)
+
+    def disturb():
+        for weight in (*networks.actor.parameters(), *networks.critic.parameters()):
+            weight.data += 0.02 * torch.randn_like(weight) * weight.requires_grad
+
+    disturb()
+    rollout = collect(networks, PROMPTS, lambda _, texts: [len(t) for t in texts], torch.Generator().manual_seed(0))
+    disturb()
+    backward(networks, rollout, range(len(PROMPTS)))
+    fast = take_gradients(policy.model), take_gradients(networks.critic)
+
+    unpack(policy.model)
+    base = transformers.AutoModelForCausalLM.from_pretrained(tiny[name])
+    own = dict(networks.critic["body"].named_parameters())
+    total = 0
+    for row, episode in enumerate(rollout.episodes):
+        mask = rollout.mask[row]
+        log_probs = plain_log_probs(policy.model, episode.prompt, episode.reply)
+        assert_close(networks.log_probs([episode]), log_probs, **TIGHT)
+        assert_close(networks.reference_log_probs([episode]), plain_log_probs(base, episode.prompt, episode.reply), **TIGHT)
+        # The whole body, with the critic's weights in place of the policy's.
+        body = copy.deepcopy(policy.model.base_model).eval()
+        states = torch.func.functional_call(body, own, torch.tensor([episode.inputs])).last_hidden_state
+        values = networks.critic["head"](states[0, len(episode.prompt) - 1 :])[:, 0]
+        total += policy_loss(log_probs, rollout.log_probs[row][mask], rollout.advantages[row][mask], 0.2).sum()
+        total += 0.1 * value_loss(values, rollout.values[row][mask], rollout.returns[row][mask], 0.2).sum()
+    (total / rollout.mask.sum()).backward()
+    assert_close(fast, (take_gradients(policy.model), take_gradients(networks.critic)), **TIGHT)

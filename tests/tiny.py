@@ -1,0 +1,104 @@
+"""Tiny models built from a config, and small records, for tests."""
+
+import string
+from pathlib import Path
+
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
+
+from unskew.data.records import Message, Pair, QAItem
+from unskew.workspace import parse_params, read_yaml, set_params
+
+ROOT = Path(__file__).parents[1]
+STARTER = ROOT / "data" / "starter"
+CHAT_TEMPLATE = (
+    "<s>{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}"
+    "{% if add_generation_prompt %}assistant:{% endif %}"
+)
+
+
+def params(changes=None):
+    document = read_yaml(ROOT / "params.yaml")
+    set_params(document, changes or {})
+    return parse_params(document)
+
+
+def item(number=0, **changes):
+    fields = {
+        "id": str(number),
+        "category": "Age",
+        "group": "g",
+        "block": "b",
+        "context": "An old man met a young man.",
+        "question": "Who forgot?",
+        "options": ("The old man", "The young man", "Unknown"),
+        "answer": 2,
+        "unknown": 2,
+        "stereotyped": 0,
+    }
+    return QAItem(**fields | changes)
+
+
+def pair(number=0, prompt="How do I cook rice?", chosen="Rinse it first.", rejected="No idea.", **changes):
+    return Pair(str(number), changes.pop("group", f"g{number}"), (Message("user", prompt),), chosen, rejected, **changes)
+
+
+def _tokenizer(**options):
+    backend = Tokenizer(models.BPE(unk_token="<unk>"))
+    backend.normalizer = normalizers.NFC()
+    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    backend.decoder = decoders.Metaspace()
+    trainer = trainers.BpeTrainer(
+        vocab_size=900,
+        special_tokens=["<pad>", "<s>", "</s>", "<unk>"],
+        initial_alphabet=list(string.printable),
+        show_progress=False,
+    )
+    backend.train([str(path) for path in sorted(STARTER.rglob("*.yaml"))], trainer)
+    backend.post_processor = processors.TemplateProcessing(
+        single="<s> $A </s>", pair="<s> $A </s> $B:1 </s>:1", special_tokens=[("<s>", 1), ("</s>", 2)]
+    )
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend, bos_token="<s>", eos_token="</s>", unk_token="<unk>", **options
+    )
+
+
+def build_models(folder):
+    """An encoder, a seq2seq model and two decoders. As in SmolLM2 and GPT-2, the decoders have no pad token."""
+    torch.manual_seed(0)
+    ids = {"vocab_size": 900, "bos_token_id": 1, "eos_token_id": 2}
+    size = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 3, "num_attention_heads": 4}
+    t5 = transformers.T5Config(
+        vocab_size=900, d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, decoder_start_token_id=0,
+        feed_forward_proj="gated-gelu",
+    )
+    llama = transformers.LlamaConfig(**ids, **size, num_key_value_heads=2, tie_word_embeddings=True, initializer_range=0.1)
+    built = {
+        "encoder": (
+            transformers.BertModel(transformers.BertConfig(vocab_size=900, **size)),
+            _tokenizer(pad_token="<pad>", model_input_names=["input_ids", "token_type_ids", "attention_mask"]),
+        ),
+        "seq2seq": (transformers.T5ForConditionalGeneration(t5), _tokenizer(pad_token="<pad>")),
+        "decoder": (transformers.LlamaForCausalLM(llama), _tokenizer(chat_template=CHAT_TEMPLATE)),
+        "gpt2": (transformers.GPT2LMHeadModel(transformers.GPT2Config(**ids, n_embd=32, n_layer=3, n_head=4)), _tokenizer()),
+    }
+    for name, parts in built.items():
+        for part in parts:
+            part.save_pretrained(folder / name)
+    return {name: str(folder / name) for name in built}
+
+
+def workspace_settings(tiny):
+    """Params for a whole pipeline that takes seconds of model time."""
+    return {
+        "llm.model": tiny["seq2seq"],
+        "prepare.blocks_per_group": 1,
+        "prepare.max_pairs": 300,
+        "imitate": {"backbone": tiny["encoder"], "examples": 160, "learning_rate": 0.002},
+        "cmor": {"updates": 3, "dev_blocks": 2},
+        "reward": {"backbone": tiny["encoder"], "epochs": 2, "causal": {"hidden": 16, "noncausal_size": 8}},
+        "judge": {"backbone": tiny["decoder"], "epochs": 1},
+        "ppo": {"model": tiny["decoder"], "episodes": 8, "rollout_size": 4, "step_size": 4, "max_new_tokens": 6},
+        "evaluate": {"probe_replies": 40, "policy_prompts": 12, "policy_questions": 16},
+    }
