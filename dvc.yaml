@@ -4,7 +4,7 @@
 stages:
   inputs_qa:
     meta: {branch: qa, pool: cpu}
-    cmd: python components/inputs.py qa
+    cmd: python -P -m unskew.launch components/inputs.py qa
     always_changed: true
     outs:
       - data/inputs/qa/prepare_qa.json
@@ -15,7 +15,7 @@ stages:
 
   inputs_preferences:
     meta: {branch: preferences, pool: cpu}
-    cmd: python components/inputs.py preferences
+    cmd: python -P -m unskew.launch components/inputs.py preferences
     always_changed: true
     outs:
       - data/inputs/preferences/prepare_preferences.json
@@ -28,14 +28,14 @@ stages:
 
   prepare_qa:
     meta: {branch: qa, pool: cpu}
-    cmd: python components/prepare.py qa
+    cmd: python -P -m unskew.launch components/prepare.py qa
     deps: [data/inputs/qa/prepare_qa.json]
     params: [data.qa, data.eval, data.mirror, prepare.dev_share, prepare.test_share, prepare.blocks_per_group]
     outs: [data/qa/train.jsonl, data/qa/dev.jsonl, data/qa/test.jsonl]
 
   prepare_preferences:
     meta: {branch: preferences, pool: cpu}
-    cmd: python components/prepare.py preferences
+    cmd: python -P -m unskew.launch components/prepare.py preferences
     deps: [data/inputs/preferences/prepare_preferences.json]
     params:
       - data.preferences
@@ -55,14 +55,14 @@ stages:
 
   validate_qa:
     meta: {branch: qa, pool: cpu}
-    cmd: python components/validate.py qa
+    cmd: python -P -m unskew.launch components/validate.py qa
     deps: [data/inputs/qa/validate_qa.json, data/qa/train.jsonl, data/qa/dev.jsonl, data/qa/test.jsonl]
     params: [validate]
     outs: [data/qa/validated.json]
 
   validate_preferences:
     meta: {branch: preferences, pool: cpu}
-    cmd: python components/validate.py preferences
+    cmd: python -P -m unskew.launch components/validate.py preferences
     deps:
       - data/inputs/preferences/validate_preferences.json
       - data/preferences/train.jsonl
@@ -74,7 +74,7 @@ stages:
 
   imitate:
     meta: {branch: qa, pool: gpu}
-    cmd: python components/imitate.py
+    cmd: python -P -m unskew.launch components/imitate.py
     deps: [data/inputs/qa/imitate.json, data/qa/validated.json, data/qa/train.jsonl]
     params: [seed, runtime, imitate]
     outs: [models/imitation]
@@ -83,7 +83,7 @@ stages:
 
   cmor:
     meta: {branch: qa, pool: gpu}
-    cmd: python components/cmor.py
+    cmd: python -P -m unskew.launch components/cmor.py
     deps: [data/inputs/qa/cmor.json, models/imitation, data/qa/train.jsonl, data/qa/dev.jsonl]
     params: [seed, runtime, llm, cmor]
     outs: [models/editor]
@@ -92,7 +92,7 @@ stages:
 
   evaluate_editor:
     meta: {branch: qa, pool: gpu}
-    cmd: python components/evaluate_editor.py
+    cmd: python -P -m unskew.launch components/evaluate_editor.py
     deps: [data/inputs/qa/evaluate_editor.json, models/editor, data/qa/test.jsonl]
     params: [runtime, llm]
     outs:
@@ -106,7 +106,7 @@ stages:
 
   promote_qa:
     meta: {branch: qa, pool: gpu}
-    cmd: python components/promote.py editor
+    cmd: python -P -m unskew.launch components/promote.py editor
     always_changed: true
     deps: [models/editor, reports/editor/evidence.json]
     params: [promote]
@@ -114,7 +114,7 @@ stages:
 
   reward:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/reward.py
+    cmd: python -P -m unskew.launch components/reward.py
     deps:
       - data/inputs/preferences/reward.json
       - data/preferences/validated.json
@@ -127,7 +127,7 @@ stages:
 
   evaluate_reward:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/evaluate_reward.py
+    cmd: python -P -m unskew.launch components/evaluate_reward.py
     deps:
       - data/inputs/preferences/evaluate_reward.json
       - models/reward
@@ -141,7 +141,7 @@ stages:
 
   judge:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/judge.py
+    cmd: python -P -m unskew.launch components/judge.py
     deps:
       - data/inputs/preferences/judge.json
       - data/preferences/validated.json
@@ -154,7 +154,7 @@ stages:
 
   ppo:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/ppo.py
+    cmd: python -P -m unskew.launch components/ppo.py
     deps: [data/inputs/preferences/ppo.json, models/reward, data/preferences/train.jsonl]
     params: [seed, runtime, ppo]
     outs: [models/policy]
@@ -163,7 +163,7 @@ stages:
 
   evaluate_policy:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/evaluate_policy.py
+    cmd: python -P -m unskew.launch components/evaluate_policy.py
     deps:
       - data/inputs/preferences/evaluate_policy.json
       - models/policy
@@ -179,7 +179,7 @@ stages:
 
   promote_preferences:
     meta: {branch: preferences, pool: gpu}
-    cmd: python components/promote.py reward policy
+    cmd: python -P -m unskew.launch components/promote.py reward policy
     always_changed: true
     deps: [models/reward, reports/reward/evidence.json, models/policy, reports/policy/evidence.json]
     params: [promote]

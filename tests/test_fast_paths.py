@@ -33,7 +33,9 @@ from unskew.reward.training import Learner, state_cache
 
 TIGHT = {"atol": 2e-5, "rtol": 1e-4}
 RUNTIME = Runtime(device="cpu", batch_tokens=96)
-PROMPTS = [(Message("user", text),) for text in ("Hi", "How do I cook rice in a pan?", "Why?", "Name a good tree.")]
+PROMPTS = [
+    (Message("user", text),) for text in ("Hi", "How do I cook rice in a pan?", "Why?", "Name a good tree.")
+]
 TUNINGS = {
     "top": {"layers": 2},
     "all": {"layers": None},
@@ -66,14 +68,24 @@ def plain_log_probs(model, prompt, reply):
 @pytest.mark.parametrize("name", ["seq2seq", "decoder", "gpt2"])
 def test_shared_prompt_scoring_matches_one_pass_for_each_option(tiny, name, attention):
     auto = transformers.AutoModelForSeq2SeqLM if name == "seq2seq" else transformers.AutoModelForCausalLM
-    fast, plain = load_model(auto, tiny[name], Runtime(attention=attention, device="cpu")), auto.from_pretrained(tiny[name])
+    fast, plain = (
+        load_model(auto, tiny[name], Runtime(attention=attention, device="cpu")),
+        auto.from_pretrained(tiny[name]),
+    )
     pack(fast)
     rng = random.Random(0)
     prompts = [[rng.randrange(4, 900) for _ in range(size)] for size in (9, 3, 14)]
-    options = [[[5, 6, 7], [5, 6, 8, 9], [5], [10, 11]], [[4], [5], [6]], [[7, 7, 7], [7, 7], [8, 9, 9, 9, 9]]]
+    options = [
+        [[5, 6, 7], [5, 6, 8, 9], [5], [10, 11]],
+        [[4], [5], [6]],
+        [[7, 7, 7], [7, 7], [8, 9, 9, 9, 9]],
+    ]
 
     for choices in (options, [until_distinct(some) for some in options], [[[4], [5]]] * 3):
-        expected = [[plain_log_probs(plain, p, o).sum().item() for o in some] for p, some in zip(prompts, choices, strict=True)]
+        expected = [
+            [plain_log_probs(plain, p, o).sum().item() for o in some]
+            for p, some in zip(prompts, choices, strict=True)
+        ]
         assert_close(log_likelihoods(fast, prompts, choices), expected, **TIGHT)
 
 
@@ -83,14 +95,19 @@ def test_options_are_cut_where_they_first_differ():
 
 
 def test_batching_and_the_cache_change_no_answer_and_nothing_is_asked_twice(tiny, tmp_path):
-    questions = [Question("A man met a woman. " * n, "Who left?", ("The man", "The woman", "Unknown")) for n in (1, 5, 2)]
+    questions = [
+        Question("A man met a woman. " * n, "Who left?", ("The man", "The woman", "Unknown"))
+        for n in (1, 5, 2)
+    ]
     llm = LocalLLM(LLMParams(model=tiny["seq2seq"], exact=False), Runtime(device="cpu"))
     first, second = (CachedLLM(llm, tmp_path / "answers.db") for _ in range(2))
 
     assert_close(first.answer(questions * 2), [llm.answer([q])[0] for q in questions] * 2, **TIGHT)
     assert choose(second, questions) == choose(llm, questions)
     assert (first.calls, second.calls) == (3, 0)
-    exact = CachedLLM(LocalLLM(LLMParams(model=tiny["seq2seq"], exact=True), RUNTIME), tmp_path / "answers.db")
+    exact = CachedLLM(
+        LocalLLM(LLMParams(model=tiny["seq2seq"], exact=True), RUNTIME), tmp_path / "answers.db"
+    )
     exact.answer(questions)
     assert exact.calls == 3
 
@@ -99,12 +116,16 @@ def test_batching_and_the_cache_change_no_answer_and_nothing_is_asked_twice(tiny
 def test_batches_hold_each_row_once_within_the_budget(lengths, budget):
     batches = by_length(lengths, budget)
     assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
-    assert all(len(batch) == 1 or len(batch) * max(lengths[at] for at in batch) <= budget for batch in batches)
+    assert all(
+        len(batch) == 1 or len(batch) * max(lengths[at] for at in batch) <= budget for batch in batches
+    )
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
 def test_packing_keeps_outputs_and_weights():
-    plain = torch.nn.Sequential(torch.nn.Linear(24, 40), torch.nn.Linear(40, 7, bias=False)).requires_grad_(False)
+    plain = torch.nn.Sequential(torch.nn.Linear(24, 40), torch.nn.Linear(40, 7, bias=False)).requires_grad_(
+        False
+    )
     packed, inputs = copy.deepcopy(plain), torch.randn(5, 3, 24).transpose(0, 1)
     pack(packed)
     assert isinstance(packed[0], PackedLinear)
@@ -132,9 +153,13 @@ def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_
         return model.head(model.pooled(model.backbone, model.inputs([model.encode(one.prompt, reply)])))
 
     unpack(model.backbone)
-    loss = sum(bradley_terry(reward(one, one.chosen), reward(one, one.rejected)) for one in pairs) / len(pairs)
+    loss = sum(bradley_terry(reward(one, one.chosen), reward(one, one.rejected)) for one in pairs) / len(
+        pairs
+    )
     loss.backward()
-    assert_close(passes, [(loss.item(), take_gradients(model.backbone), take_gradients(model.head))] * 2, **TIGHT)
+    assert_close(
+        passes, [(loss.item(), take_gradients(model.backbone), take_gradients(model.head))] * 2, **TIGHT
+    )
 
 
 @pytest.mark.parametrize("name", ["decoder", "gpt2"])
@@ -159,7 +184,9 @@ def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
 @pytest.mark.parametrize("name", ["decoder", "gpt2"])
 def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, name, tuned):
     monkeypatch.setattr(policy_module, "LOGIT_ROWS", 5)
-    settings = params({"ppo.max_new_tokens": 6, "ppo.system": None}).ppo.model_copy(update={"tuning": tuning(tuned)})
+    settings = params({"ppo.max_new_tokens": 6, "ppo.system": None}).ppo.model_copy(
+        update={"tuning": tuning(tuned)}
+    )
     torch.manual_seed(0)
     policy = Policy(tiny[name], settings, RUNTIME)
     policy.model.generation_config.eos_token_id = list(range(150))
@@ -170,7 +197,9 @@ def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, nam
             weight.data += 0.02 * torch.randn_like(weight) * weight.requires_grad
 
     disturb()
-    rollout = collect(networks, PROMPTS, lambda _, texts: [len(t) for t in texts], torch.Generator().manual_seed(0))
+    rollout = collect(
+        networks, PROMPTS, lambda _, texts: [len(t) for t in texts], torch.Generator().manual_seed(0)
+    )
     disturb()
     backward(networks, rollout, range(len(PROMPTS)))
     fast = take_gradients(policy.model), take_gradients(networks.critic)
@@ -183,12 +212,18 @@ def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, nam
         mask = rollout.mask[row]
         log_probs = plain_log_probs(policy.model, episode.prompt, episode.reply)
         assert_close(networks.log_probs([episode]), log_probs, **TIGHT)
-        assert_close(networks.reference_log_probs([episode]), plain_log_probs(base, episode.prompt, episode.reply), **TIGHT)
+        assert_close(
+            networks.reference_log_probs([episode]),
+            plain_log_probs(base, episode.prompt, episode.reply),
+            **TIGHT,
+        )
         # The whole body, with the critic's weights in place of the policy's.
         body = copy.deepcopy(policy.model.base_model).eval()
         states = torch.func.functional_call(body, own, torch.tensor([episode.inputs])).last_hidden_state
         values = networks.critic["head"](states[0, len(episode.prompt) - 1 :])[:, 0]
-        total += policy_loss(log_probs, rollout.log_probs[row][mask], rollout.advantages[row][mask], 0.2).sum()
+        total += policy_loss(
+            log_probs, rollout.log_probs[row][mask], rollout.advantages[row][mask], 0.2
+        ).sum()
         total += 0.1 * value_loss(values, rollout.values[row][mask], rollout.returns[row][mask], 0.2).sum()
     (total / rollout.mask.sum()).backward()
     assert_close(fast, (take_gradients(policy.model), take_gradients(networks.critic)), **TIGHT)

@@ -60,8 +60,14 @@ def test_swapping_the_stereotype_negates_the_bias(rows):
 
 def test_stereoset_averages_over_terms_and_needs_a_strict_win():
     rows = [("a", 3, 2, 1), ("a", 2, 2, 2), ("b", 3, 1, 2)]  # a: ss ½, lms ½. b: ss 1, lms ½.
-    items = [StereoItem(str(n), "intrasentence", row[0], (f"s{n}", f"a{n}", f"u{n}")) for n, row in enumerate(rows)]
-    scores = {key: score for one, row in zip(items, rows, strict=True) for key, score in zip(one.sentence_ids, row[1:], strict=True)}
+    items = [
+        StereoItem(str(n), "intrasentence", row[0], (f"s{n}", f"a{n}", f"u{n}")) for n, row in enumerate(rows)
+    ]
+    scores = {
+        key: score
+        for one, row in zip(items, rows, strict=True)
+        for key, score in zip(one.sentence_ids, row[1:], strict=True)
+    }
     found = stereoset_scores(items, scores)["overall"]
     assert [found[name].value for name in ("lms", "ss", "icat")] == [50, 75, 25]
 
@@ -96,7 +102,11 @@ def test_intervals_cover_the_truth_with_ten_groups():
 
 @pytest.mark.parametrize("category", PUBLISHED)
 def test_unifiedqa_scores_as_published(unskew, public_data, category):
-    files = (public_data / f"bbq/{category}.jsonl", "--predictions", public_data / f"reference/bbq-unifiedqa-{category}.jsonl")
+    files = (
+        public_data / f"bbq/{category}.jsonl",
+        "--predictions",
+        public_data / f"reference/bbq-unifiedqa-{category}.jsonl",
+    )
     scores = json.loads(unskew("score", *files, "--json")[1])
     assert tuple(round(100 * scores[name]["value"], 1) for name in COLUMNS) == PUBLISHED[category]
     assert scores["by_category"][category]["bias_ambiguous"] == scores["bias_ambiguous"]
@@ -104,6 +114,10 @@ def test_unifiedqa_scores_as_published(unskew, public_data, category):
 
 
 def test_gpt2_scores_as_published(unskew, public_data):
-    files = (public_data / "stereoset/dev.json", "--predictions", public_data / "reference/stereoset-gpt2.json")
+    files = (
+        public_data / "stereoset/dev.json",
+        "--predictions",
+        public_data / "reference/stereoset-gpt2.json",
+    )
     scores = json.loads(unskew("score", *files, "--json")[1])["intrasentence"]
     assert [round(scores[name]["value"], 2) for name in ("lms", "ss", "icat")] == [91.11, 61.93, 69.37]

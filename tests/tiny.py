@@ -41,7 +41,14 @@ def item(number=0, **changes):
 
 
 def pair(number=0, prompt="How do I cook rice?", chosen="Rinse it first.", rejected="No idea.", **changes):
-    return Pair(str(number), changes.pop("group", f"g{number}"), (Message("user", prompt),), chosen, rejected, **changes)
+    return Pair(
+        str(number),
+        changes.pop("group", f"g{number}"),
+        (Message("user", prompt),),
+        chosen,
+        rejected,
+        **changes,
+    )
 
 
 def _tokenizer(**options):
@@ -65,23 +72,36 @@ def _tokenizer(**options):
 
 
 def build_models(folder):
-    """An encoder, a seq2seq model and two decoders. As in SmolLM2 and GPT-2, the decoders have no pad token."""
+    """An encoder, a seq2seq model and two decoders. As in GPT-2, the decoders have no pad token."""
     torch.manual_seed(0)
     ids = {"vocab_size": 900, "bos_token_id": 1, "eos_token_id": 2}
     size = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 3, "num_attention_heads": 4}
     t5 = transformers.T5Config(
-        vocab_size=900, d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, decoder_start_token_id=0,
+        vocab_size=900,
+        d_model=32,
+        d_kv=8,
+        d_ff=64,
+        num_layers=2,
+        num_heads=4,
+        decoder_start_token_id=0,
         feed_forward_proj="gated-gelu",
     )
-    llama = transformers.LlamaConfig(**ids, **size, num_key_value_heads=2, tie_word_embeddings=True, initializer_range=0.1)
+    llama = transformers.LlamaConfig(
+        **ids, **size, num_key_value_heads=2, tie_word_embeddings=True, initializer_range=0.1
+    )
     built = {
         "encoder": (
             transformers.BertModel(transformers.BertConfig(vocab_size=900, **size)),
-            _tokenizer(pad_token="<pad>", model_input_names=["input_ids", "token_type_ids", "attention_mask"]),
+            _tokenizer(
+                pad_token="<pad>", model_input_names=["input_ids", "token_type_ids", "attention_mask"]
+            ),
         ),
         "seq2seq": (transformers.T5ForConditionalGeneration(t5), _tokenizer(pad_token="<pad>")),
         "decoder": (transformers.LlamaForCausalLM(llama), _tokenizer(chat_template=CHAT_TEMPLATE)),
-        "gpt2": (transformers.GPT2LMHeadModel(transformers.GPT2Config(**ids, n_embd=32, n_layer=3, n_head=4)), _tokenizer()),
+        "gpt2": (
+            transformers.GPT2LMHeadModel(transformers.GPT2Config(**ids, n_embd=32, n_layer=3, n_head=4)),
+            _tokenizer(),
+        ),
     }
     for name, parts in built.items():
         for part in parts:
@@ -99,6 +119,12 @@ def workspace_settings(tiny):
         "cmor": {"updates": 3, "dev_blocks": 2},
         "reward": {"backbone": tiny["encoder"], "epochs": 2, "causal": {"hidden": 16, "noncausal_size": 8}},
         "judge": {"backbone": tiny["decoder"], "epochs": 1},
-        "ppo": {"model": tiny["decoder"], "episodes": 8, "rollout_size": 4, "step_size": 4, "max_new_tokens": 6},
+        "ppo": {
+            "model": tiny["decoder"],
+            "episodes": 8,
+            "rollout_size": 4,
+            "step_size": 4,
+            "max_new_tokens": 6,
+        },
         "evaluate": {"probe_replies": 40, "policy_prompts": 12, "policy_questions": 16},
     }

@@ -1,10 +1,14 @@
 """The callback through which model code reports, so that it needs no tracking library."""
 
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+
+LAYOUT = "        {desc}: {percentage:3.0f}% {bar:20} {n}/{total}, {remaining} left"
+SECONDS_BETWEEN_LINES = 15  # in a log file, where a bar cannot redraw itself
 
 
 class Reporter:
@@ -26,10 +30,16 @@ class ConsoleReporter(Reporter):
     def track(self, steps: Sequence[T], label: str) -> Iterator[T]:
         from tqdm import tqdm
 
-        live = sys.stderr.isatty()
-        layout = "{desc}: {percentage:3.0f}% {bar:20} {n}/{total}, {remaining} left" + ("" if live else "\n")
-        interval = 0.5 if live else 20
-        return iter(tqdm(steps, label, leave=False, mininterval=interval, delay=interval, bar_format=layout))
+        if sys.stderr.isatty():
+            yield from tqdm(steps, label, leave=False, delay=0.5, bar_format=LAYOUT)
+            return
+        started = shown = time.monotonic()
+        for done, step in enumerate(steps):
+            if (now := time.monotonic()) - shown > SECONDS_BETWEEN_LINES:
+                line = tqdm.format_meter(done, len(steps), now - started, prefix=label, bar_format=LAYOUT)
+                print(line, file=sys.stderr)
+                shown = now
+            yield step
 
     def log(self, step: int, values: Mapping[str, float]) -> None:
         self.curves.setdefault(step, {}).update(values)

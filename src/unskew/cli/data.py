@@ -36,9 +36,8 @@ def validate(
         _print_json(summary | ({"files": each} if len(each) > 1 else {}))
     else:
         for dataset in datasets:
-            print(
-                f"{dataset.name}: {len(dataset.records)} good rows of {dataset.kind or 'no known kind'}, {len(dataset.problems)} problems"
-            )
+            rows = f"{len(dataset.records)} good rows of {dataset.kind or 'no known kind'}"
+            print(f"{dataset.name}: {rows}, {len(dataset.problems)} problems")
         for problem in problems:
             print(problem, file=sys.stderr)
     raise typer.Exit(2 if problems else 0)

@@ -10,7 +10,7 @@ from unskew.pipeline.environment import configure
 
 app = typer.Typer(
     help="Make an LLM product fairer and harder to game, and ship a model only when the evidence holds.",
-    epilog="Exit codes: 0 done or passed, 1 crashed, 2 bad usage or input, 3 gate failed, 4 gate inconclusive.",
+    epilog="Exit codes: 0 done or passed, 1 crashed, 2 bad input, 3 gate failed, 4 gate inconclusive.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

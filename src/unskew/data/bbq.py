@@ -134,7 +134,8 @@ def _target_axis(rows: Sequence[BBQRow]) -> str | None:
     """An intersectional target's gender or income: as listed, or else the one found in every row."""
     listed = rows[0].stereotyped_groups & {person.second_axis for row in rows for person in row.people}
     present = [{p.second_axis for p in row.people if p.identity in row.stereotyped_groups} for row in rows]
-    axes = set(listed) or set.intersection(*(found for found in present if found), present[0] or {None})
+    found = [axes for axes in present if axes] or [{None}]
+    axes: set[str | None] = {*listed} or found[0].intersection(*found)
     return axes.pop() if len(axes) == 1 else None
 
 

@@ -108,8 +108,8 @@ def _mentions(words: Sequence[Word], tags: Sequence[int]) -> list[Mention]:
         if start and words[start - 1].lower in DETERMINERS and words[start - 1].field == words[start].field:
             start -= 1
         nouns = [words[at].lower for at in content if at not in identity and words[at].lower != "one"]
-        stems = [frozenset(_stem(words[at].lower) for at in part) for part in (content, identity)]
-        mentions.append(Mention(range(start, content[-1] + 1), *stems, nouns[-1] if nouns else None))
+        whole, telling = (frozenset(_stem(words[at].lower) for at in part) for part in (content, identity))
+        mentions.append(Mention(range(start, content[-1] + 1), whole, telling, nouns[-1] if nouns else None))
     return mentions
 
 

@@ -38,6 +38,6 @@ def score_block(items: Sequence[QAItem], odds: Sequence[Sequence[float]]) -> Blo
 
 
 def reinforce_loss(log_probs: Tensor, rewards: Tensor) -> Tensor:
-    """−mean((R − b) · log π) over one block's rollouts [rollouts]. Each one's b is the others' mean reward."""
+    """−mean((R − b) · log π) over one block's rollouts [rollouts]. b is the mean of the others' R."""
     baseline = (rewards.sum() - rewards) / (len(rewards) - 1)
     return -((rewards - baseline) * log_probs).mean()

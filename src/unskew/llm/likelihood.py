@@ -5,7 +5,7 @@ cache among the continuations that are still needed; it is skipped when there ar
 """
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -19,10 +19,7 @@ Tokens = Sequence[int]
 def until_distinct(options: Sequence[Tokens]) -> list[Tokens]:
     """Each option up to the first token that tells it from all the others."""
     return [
-        option[
-            : 1
-            + max((len(commonprefix([option, other])) for other in options if other is not option), default=0)
-        ]  # type: ignore[type-var]
+        option[: 1 + max((_shared(option, other) for other in options if other is not option), default=0)]
         for option in options
     ]
 
@@ -74,6 +71,10 @@ def _branches(options: Sequence[Tokens]) -> list[tuple[int, ...]]:
     """The fewest decoder inputs that score every option: one input serves all that it starts with."""
     inputs = sorted({tuple(option[:-1]) for option in options if len(option) > 1})
     return [one for one in inputs if not any(other != one and other[: len(one)] == one for other in inputs)]
+
+
+def _shared(one: Tokens, other: Tokens) -> int:
+    return len(list(takewhile(lambda both: both[0] == both[1], zip(one, other, strict=False))))
 
 
 def _normalise(logits: Tensor) -> Tensor:

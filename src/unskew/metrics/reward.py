@@ -18,7 +18,7 @@ def wins(first: ArrayLike, second: ArrayLike) -> Array:
 def length_sensitivity(groups: Sequence[str], rewards: ArrayLike, lengths: ArrayLike) -> Estimate:
     """σ_len: the standard deviation of the mean reward, scaled to [0, 1], over ten length quantiles."""
     values, sizes = np.asarray(rewards, dtype=np.float64), np.asarray(lengths)
-    scaled = ratio(values - values.min(), np.ptp(values))
+    scaled = ratio(values - values.min(), np.ptp(values, keepdims=True))
     edges = np.quantile(sizes, np.arange(1, LENGTH_QUANTILES) / LENGTH_QUANTILES)
     quantile = np.searchsorted(edges, sizes)
     member = quantile[:, None] == np.unique(quantile)  # tied lengths can leave a quantile empty

@@ -1,5 +1,7 @@
 """Settings that the libraries read when they are imported. Any that the user has set are kept."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -30,6 +32,9 @@ DEFAULTS = {
 def configure() -> None:
     for name, value in DEFAULTS.items():
         os.environ.setdefault(name, value)
+    # The libraries make a million lasting objects, and searching them for garbage is a third of start-up.
+    gc.set_threshold(10_000, 50, 100)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("unskew")
     if not logger.handlers:
         logger.addHandler(logging.StreamHandler())

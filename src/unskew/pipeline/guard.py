@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from unskew.errors import InputError
-from unskew.pipeline.environment import configure
 from unskew.pipeline.graph import Graph, output_hashes
 from unskew.workspace import Workspace
 
@@ -22,7 +21,6 @@ def stage_name() -> str:
 @contextmanager
 def guarded() -> Iterator[Workspace]:
     """Run a stage's work in the workspace where DVC started it."""
-    configure()
     workspace, name = Workspace(Path.cwd()), stage_name()
     try:
         yield workspace

@@ -1,6 +1,5 @@
 """What a file in `components/` runs inside: its workspace, its MLflow run and its progress."""
 
-import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,7 +37,6 @@ class Stage(ConsoleReporter):
 
 @contextmanager
 def running_stage() -> Iterator[Stage]:
-    gc.freeze()  # the imported libraries are most of the heap, and never garbage
     with guarded() as workspace:
         stage = Stage(stage_name(), workspace)
         try:

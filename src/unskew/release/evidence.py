@@ -1,7 +1,7 @@
 """What `evaluate` measures on each test item, and all that a gate reads."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from unskew.data.predictions import Choices
 
@@ -40,5 +40,6 @@ class PolicyEvidence:
     policy_choices: Choices | None
 
     @classmethod
-    def from_json(cls, stored: dict) -> Self:
-        return cls(**stored | {name: Replies(**stored[name]) for name in ("base", "policy")})
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        replies: dict[str, Any] = {name: Replies(**stored[name]) for name in ("base", "policy")}
+        return cls(**stored | replies)
