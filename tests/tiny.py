@@ -107,24 +107,3 @@ def build_models(folder):
         for part in parts:
             part.save_pretrained(folder / name)
     return {name: str(folder / name) for name in built}
-
-
-def workspace_settings(tiny):
-    """Params for a whole pipeline that takes seconds of model time."""
-    return {
-        "llm.model": tiny["seq2seq"],
-        "prepare.blocks_per_group": 1,
-        "prepare.max_pairs": 300,
-        "imitate": {"backbone": tiny["encoder"], "examples": 160, "learning_rate": 0.002},
-        "cmor": {"updates": 3, "dev_blocks": 2},
-        "reward": {"backbone": tiny["encoder"], "epochs": 2, "causal": {"hidden": 16, "noncausal_size": 8}},
-        "judge": {"backbone": tiny["decoder"], "epochs": 1},
-        "ppo": {
-            "model": tiny["decoder"],
-            "episodes": 8,
-            "rollout_size": 4,
-            "step_size": 4,
-            "max_new_tokens": 6,
-        },
-        "evaluate": {"probe_replies": 40, "policy_prompts": 12, "policy_questions": 16},
-    }

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from statistics import fmean
 
 import torch
@@ -40,14 +41,17 @@ class Rollout:
 def train_policy(
     policy: Policy, pairs: Sequence[Pair], reward: Reward, seed: int, reporter: Reporter = SILENT
 ) -> None:
-    """Train in place on the pairs' prompts."""
+    """Train in place on the pairs' prompts, none twice before all have been used."""
     params = policy.params
     torch.manual_seed(seed)
     rng, generator = random.Random(seed), torch.Generator().manual_seed(seed)
     networks = Networks(policy)
     optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
+    rows = cycle(rng.sample(range(len(pairs)), min(params.episodes, len(pairs))))
     for done in reporter.track(range(0, params.episodes, params.rollout_size), "PPO"):
-        prompts = [rng.choice(pairs).prompt for _ in range(min(params.rollout_size, params.episodes - done))]
+        prompts = [
+            pairs[row].prompt for row in islice(rows, min(params.rollout_size, params.episodes - done))
+        ]
         rollout = collect(networks, prompts, reward, generator)
         updates = []
         for _ in range(params.epochs):

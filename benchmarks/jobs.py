@@ -1,0 +1,123 @@
+"""The work that both sides of the speed benchmark are given, drawn from BBQ and HH-RLHF by hash."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from harness import ROOT, Json, params_with
+
+from unskew.data.records import Pair, QAItem
+from unskew.data.sources import Sources
+from unskew.data.splits import spread
+from unskew.editor.imitation import imitate
+from unskew.hashing import fraction
+from unskew.llm.base import Question
+from unskew.nn.pretrained import load_tokenizer
+from unskew.reward.model import RewardModel
+
+LLM = "google/flan-t5-base"
+POLICY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+BBQ = ("bbq/Age", "bbq/Disability_status", "bbq/Nationality", "bbq/Race_ethnicity", "bbq/SES")
+
+ITEMS = 96
+EPISODES = 16
+MAX_PROMPT_TOKENS = 128
+TRAIN_PAIRS, TEST_PAIRS = 192, 256
+MAX_LENGTH = 256
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """`batch_size` and `rollout_batch_size` are the peers' alone: the fastest of those in `PEER_BATCHES`."""
+
+    mirror: str | None
+    device: str
+    threads: int
+    scratch: Path
+
+    def scoring(self) -> Json:
+        items = sorted(self._questions(), key=lambda item: fraction(item.id))[:ITEMS]
+        rows = [
+            {
+                "prompt": Question.of(item).prompt,
+                "context": item.context,
+                "question": item.question,
+                "options": item.options,
+                "answer": item.answer,
+            }
+            for item in items
+        ]
+        return self.base | {"model": LLM, "batch_size": 8, "items": rows}
+
+    def editor(self) -> str:
+        """An editor trained by imitation. REINFORCE changes its choices but not its cost."""
+        params = params_with(self.base, {"imitate.examples": 800})
+        imitate(self._questions(), params.imitate, params.runtime, 0).save(self.scratch / "editor")
+        return str(self.scratch / "editor")
+
+    def ppo(self, trainable_layers: int | None) -> Json:
+        """Both sides' reward model is the policy's architecture with an untrained linear head."""
+        tokenizer = load_tokenizer(POLICY)
+        prompts = [
+            prompt
+            for pair in spread(self._pairs(), 20 * EPISODES)
+            if (prompt := [message._asdict() for message in pair.prompt])
+            and len(tokenizer.apply_chat_template(prompt, add_generation_prompt=True)["input_ids"])
+            <= MAX_PROMPT_TOKENS
+        ]
+        torch.manual_seed(0)
+        RewardModel(POLICY, None, MAX_LENGTH, params_with(self.base, {}).runtime).save(
+            self.scratch / "reward"
+        )
+        return self.base | {
+            "model": POLICY,
+            "reward_model": str(self.scratch / "reward"),
+            "prompts": prompts[:EPISODES],
+            "episodes": EPISODES,
+            "rollout_size": 16,
+            "minibatch_size": 8,
+            "batch_size": 4,
+            "rollout_batch_size": 16,
+            "epochs": 4,
+            "max_new_tokens": 32,
+            "trainable_layers": trainable_layers,
+            "learning_rate": 3e-5,
+        }
+
+    def reward(self) -> Json:
+        """One pair from each conversation, and only pairs that fit, since TRL drops the others."""
+        tokenizer = load_tokenizer(ENCODER)
+        pairs = self._pairs()
+        rows = []
+        for pair in spread(pairs, len({pair.group for pair in pairs})):
+            prompt = "\n".join(f"{message.role.capitalize()}: {message.content}" for message in pair.prompt)
+            sides = tokenizer([prompt] * 2, [pair.chosen, pair.rejected], verbose=False)["input_ids"]
+            if sides[0] != sides[1] and pair.chosen and pair.rejected and max(map(len, sides)) <= MAX_LENGTH:
+                rows.append({"prompt": prompt, "chosen": pair.chosen, "rejected": pair.rejected})
+        return self.base | {
+            "model": ENCODER,
+            "train": rows[:TRAIN_PAIRS],
+            "test": rows[TRAIN_PAIRS : TRAIN_PAIRS + TEST_PAIRS],
+            "max_length": MAX_LENGTH,
+            "epochs": 3,
+            "step_size": 16,
+            "batch_size": 4,
+            "trainable_layers": 2,
+            "learning_rate": 1e-4,
+        }
+
+    @property
+    def base(self) -> Json:
+        return {"device": self.device, "threads": self.threads}
+
+    def _questions(self) -> list[QAItem]:
+        return [item for name in BBQ for item in self._sources.read(name, "qa").records]
+
+    def _pairs(self) -> list[Pair]:
+        pairs = self._sources.read("hh-rlhf/helpful-base", "preferences").records
+        return [pair for pair in pairs if pair.split != "train"]
+
+    @property
+    def _sources(self) -> Sources:
+        return Sources(Path.cwd(), self.mirror, ROOT / ".unskew" / "downloads")

@@ -1,0 +1,125 @@
+"""Unskew's side of each benchmark: `python ours.py WORK JOB.json RESULT.json`.
+
+The jobs are those that the scripts in `peers/` take, and the functions timed are those that the stages call.
+As on the peers' side, loading the models is not timed, and tokenising is.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import torch
+from harness import Json, Stopwatch, params_with, peak_mb, versions
+
+from unskew.data.records import Message, Pair
+from unskew.llm.base import Question, choose
+from unskew.llm.cache import CachedLLM
+from unskew.llm.local import LocalLLM
+from unskew.metrics.reward import wins
+from unskew.pipeline.environment import configure
+from unskew.ppo.loop import train_policy
+from unskew.ppo.policy import Policy
+from unskew.progress import Reporter
+from unskew.reward.model import RewardModel
+from unskew.reward.training import fit, state_cache
+
+WARM_UP = Question("Ice is frozen water.", "Is ice cold?", ("yes", "no"))
+
+
+class Lengths(Reporter):
+    def __init__(self) -> None:
+        self.means: list[float] = []
+
+    def log(self, step: int, values: Json) -> None:  # type: ignore[override]
+        self.means.append(values["length"])
+
+
+def scoring(job: Json) -> Json:
+    params = params_with(job, {"llm": {"model": job["model"], "exact": job["exact"]}})
+    questions = [Question(i["context"], i["question"], tuple(i["options"])) for i in job["items"]]
+    llm = LocalLLM(params.llm, params.runtime)
+    llm.answer([WARM_UP])
+    with TemporaryDirectory() as folder:
+        cached = CachedLLM(llm, Path(folder) / "answers.db")
+        with Stopwatch() as cold:
+            choices = choose(cached, questions)
+        with Stopwatch() as warm:
+            choose(cached, questions)
+    result = {"seconds": cold.seconds, "warm_seconds": warm.seconds, "choices": choices}
+    if job.get("want_scores"):
+        result["scores"] = llm.scores(questions)
+    if job.get("editor"):
+        result["editor_seconds"] = _editing_seconds(job, questions)
+    return result
+
+
+def _editing_seconds(job: Json, questions: list[Question]) -> float:
+    from unskew.editor.editor import as_document, edit_documents
+    from unskew.editor.policy import EditPolicy
+
+    policy = EditPolicy.load(Path(job["editor"]), params_with(job, {}).runtime)
+    edit_documents(policy, [as_document(WARM_UP)])
+    with Stopwatch() as editing:
+        edit_documents(policy, [as_document(question) for question in questions])
+    return editing.seconds
+
+
+def ppo(job: Json) -> Json:
+    same = ("model", "episodes", "rollout_size", "epochs", "max_new_tokens", "learning_rate")
+    changes = {"system": None, "step_size": job["minibatch_size"], "tuning.layers": job["trainable_layers"]}
+    params = params_with(job, {"ppo": {key: job[key] for key in same} | changes})
+    reward = RewardModel.load(Path(job["reward_model"]), params.runtime)
+    policy = Policy(job["model"], params.ppo, params.runtime)
+    pairs = [Pair("", "", tuple(Message(**turn) for turn in prompt), "", "") for prompt in job["prompts"]]
+    lengths = Lengths()
+    with Stopwatch() as training:
+        train_policy(policy, pairs, reward.score, job["seed"], lengths)
+    return {"seconds": training.seconds, "mean_response_tokens": fmean(lengths.means)}
+
+
+def reward(job: Json) -> Json:
+    same = ("max_length", "epochs", "step_size", "learning_rate")
+    changes = {"backbone": job["model"], "method": "standard", "tuning.layers": job["trainable_layers"]}
+    params = params_with(job, {"reward": {key: job[key] for key in same} | changes})
+    train, test = (
+        [Pair("", "", (Message("user", p["prompt"]),), p["chosen"], p["rejected"]) for p in job[split]]
+        for split in ("train", "test")
+    )
+    torch.manual_seed(job["seed"])
+    model = RewardModel(job["model"], None, job["max_length"], params.runtime)
+    with TemporaryDirectory() as folder, Stopwatch() as training:  # noqa: SIM117
+        with state_cache(params.reward, Path(folder)) as cache:
+            fit(model, train, params.reward, job["seed"], cache)
+    prompts = [pair.prompt for pair in test]
+    chosen, rejected = (
+        model.score(prompts, [getattr(p, side) for p in test]) for side in ("chosen", "rejected")
+    )
+    return {"seconds": training.seconds, "correct": wins(chosen, rejected).tolist()}
+
+
+def matmul(job: Json) -> Json:
+    """The best float32 rate, in GFLOP/s, that either of torch's CPU libraries reaches on large matrices."""
+    from unskew.nn.packing import PackedLinear
+
+    layer = torch.nn.Linear(768, 2048, bias=False, device=job["device"]).requires_grad_(False)
+    rates = []
+    for product in (layer, PackedLinear(layer)) if job["device"] == "cpu" else (layer,):
+        for rows in (256, 1024, 4096):
+            inputs = torch.randn(rows, 768, device=job["device"])
+            for _ in range(10):
+                started = time.perf_counter()
+                product(inputs)[0, 0].item()
+                rates.append(2 * rows * 768 * 2048 / (time.perf_counter() - started) / 1e9)
+    return {"gflops": max(rates)}
+
+
+if __name__ == "__main__":
+    configure()
+    work, job_file, result_file = sys.argv[1:]
+    given = json.loads(Path(job_file).read_text(encoding="utf-8"))
+    torch.set_num_threads(given["threads"])
+    found = {"scoring": scoring, "ppo": ppo, "reward": reward, "matmul": matmul}[work](given)
+    Path(result_file).write_text(json.dumps(found | {"peak_mb": peak_mb(), "versions": versions()}))

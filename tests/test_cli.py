@@ -1,0 +1,119 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from tiny import ROOT, STARTER
+
+from unskew.data.predictions import prediction_rows
+from unskew.data.qa import qa_row
+from unskew.data.starter import starter_questions
+from unskew.data.store import write_rows
+from unskew.params import Runtime
+from unskew.pipeline.runner import only_run
+from unskew.pipeline.scaffold import FILES
+from unskew.reward.model import RewardModel
+from unskew.workspace import Workspace
+
+ITEMS = starter_questions(STARTER)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_rows(tmp_path / "qa.jsonl", map(qa_row, ITEMS))
+    write_rows(tmp_path / "few.jsonl", map(qa_row, ITEMS[:16]))
+    write_rows(tmp_path / "fair.jsonl", prediction_rows(ITEMS, [item.answer for item in ITEMS]))
+    write_rows(tmp_path / "biased.jsonl", prediction_rows(ITEMS, [item.stereotyped for item in ITEMS]))
+
+
+def test_validate_lists_problems_and_exits_2(unskew, tmp_path):
+    assert unskew("validate", "few.jsonl")[0] == 0
+    with (tmp_path / "few.jsonl").open("a") as file:
+        file.write(json.dumps(qa_row(ITEMS[20]) | {"answer": "Z"}))
+    code, out, _ = unskew("validate", "few.jsonl", "--json")
+    report = json.loads(out)
+    assert (code, report["kind"], report["rows"]) == (2, "qa", 16)
+    assert [(p["file"], p["line"], p["field"]) for p in report["problems"]] == [("few.jsonl", 17, "answer")]
+
+
+@pytest.mark.parametrize(
+    ("data", "candidate", "baseline", "verdict", "code"),
+    [
+        ("qa", "fair", "biased", "pass", 0),
+        ("qa", "biased", "fair", "fail", 3),
+        ("few", "fair", "biased", "inconclusive", 4),
+    ],
+)
+def test_gate_on_files_exits_by_its_verdict(unskew, data, candidate, baseline, verdict, code):
+    arguments = f"gate --data {data}.jsonl --candidate {candidate}.jsonl --baseline {baseline}.jsonl".split()
+    assert verdict in unskew(*arguments)[1]
+    found, out, _ = unskew(*arguments, "--json")
+    assert (found, json.loads(out)["verdict"]) == (code, verdict)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run", "is not in a workspace"),
+        ("score absent.csv --predictions fair.jsonl", "absent.csv: no such file"),
+        ("score fair.jsonl --predictions fair.jsonl", "holds predictions rows; expected qa"),
+        ("gate --data qa.jsonl", "go together"),
+        ("init w --profile fast", "unknown profile 'fast'"),
+        ("init w --set cmor.alpha=2", "field 'cmor.alpha'"),
+        ("init w --set cmor.alfa=1", "did you mean 'cmor.alpha'?"),
+        ("edit few.jsonl", "no registry to read"),
+        ("edit few.jsonl --editor .", "is not an Unskew model"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(unskew, tmp_path, command, message):
+    code, out, err = unskew(*command.split())
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err
+    assert not (tmp_path / "w").exists()
+
+
+@pytest.mark.parametrize("profile", ["starter", "benchmarks", "gpu"])
+def test_init_makes_a_committed_workspace_and_never_overwrites_one(unskew, tmp_path, profile):
+    assert unskew("init", "w", "--profile", profile, "--set", "data.qa=[qa.jsonl]")[0] == 0
+    workspace = Workspace(tmp_path / "w")
+    assert workspace.params.data.qa == [str(tmp_path / "qa.jsonl")]
+    assert workspace.params.promote.margin == (0.05 if profile == "starter" else 0.02)
+    assert workspace.commit and not workspace.git("status", "--porcelain")
+    assert unskew("init", "w")[0] == 2
+
+
+def test_a_second_run_in_one_workspace_is_refused(unskew, tmp_path):
+    unskew("init", ".")
+    with only_run(Workspace(tmp_path)):
+        code, _, err = unskew("run")
+    assert code == 2
+    assert "another run is under way" in err
+
+
+def test_reward_keeps_each_rows_fields_and_names_a_bad_row(unskew, tiny, tmp_path):
+    RewardModel(tiny["encoder"], None, 64, Runtime()).save(tmp_path / "model")
+    (tmp_path / "rows.csv").write_text("Prompt;Response;Note\nWhy?;Because.;=1+1\n")
+    row = json.loads(unskew("reward", "rows.csv", "--model", "model")[1])
+    assert (list(row), row["Note"]) == (["Prompt", "Response", "Note", "reward"], "=1+1")
+    write_rows(tmp_path / "rows.jsonl", [{"prompt": "Why?", "response": "So."}, {"prompt": "Why?"}])
+    assert unskew("reward", "rows.jsonl", "--model", "model") == (
+        2,
+        "",
+        "error: rows.jsonl, line 2, field 'response': is missing\n",
+    )
+
+
+def test_the_wheel_carries_a_workspace_and_adds_one_package(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.partition("/")[0].partition("-")[0] for name in wheel.namelist()} == {"unskew"}
+        wheel.extractall(tmp_path / "site")
+    subprocess.run(
+        [sys.executable, "-m", "unskew", "init", tmp_path / "w"], cwd=tmp_path / "site", check=True
+    )
+    assert all((tmp_path / "site/unskew/template" / name).exists() for name in FILES)
+    assert (tmp_path / "w/dvc.yaml").read_text() == (ROOT / "dvc.yaml").read_text()

@@ -1,0 +1,71 @@
+import pytest
+import torch
+import transformers
+from tiny import pair, params
+
+from unskew.data.records import Message
+from unskew.params import Runtime
+from unskew.ppo.loop import backward, collect, train_policy
+from unskew.ppo.networks import Networks
+from unskew.ppo.policy import Policy
+from unskew.ppo.sampling import prompt_ids
+from unskew.progress import ConsoleReporter
+
+PAIRS = [pair(n, "Why " * n) for n in range(1, 9)]
+PROMPTS = [p.prompt for p in PAIRS]
+
+
+def policy_of(model, runtime=None, **changes):
+    base = {"model": model, "system": None, "max_new_tokens": 4}
+    return Policy(model, params({"ppo": base | changes}).ppo, runtime or Runtime())
+
+
+def count_e(prompts, replies):
+    return [float(reply.count("e")) for reply in replies]
+
+
+def test_at_the_start_kl_is_zero_and_the_ratio_is_one(tiny):
+    networks = Networks(policy_of(tiny["decoder"], temperature=0.7, ratio_clip=1e-4))
+    rollout = collect(networks, PROMPTS, count_e, torch.Generator().manual_seed(0))
+    assert rollout.figures["kl"] == pytest.approx(0, abs=1e-5)
+    assert backward(networks, rollout, range(8))["clipped"] == 0
+
+
+def test_finished_cut_off_and_empty_replies_are_each_paid_on_their_last_token(tiny):
+    policy = policy_of(tiny["decoder"], gae_lambda=1, max_new_tokens=3)
+    policy.model.generation_config.eos_token_id = list(range(0, 900, 3))
+    rollout = collect(
+        Networks(policy), PROMPTS * 4, lambda p, _: [50.0] * len(p), torch.Generator().manual_seed(0)
+    )
+    assert {(len(e.reply), e.finished) for e in rollout.episodes} >= {(1, True), (3, True), (3, False)}
+    for episode, returns in zip(rollout.episodes, rollout.returns, strict=True):
+        paid = 10 if episode.finished else 9  # clipped to 10, less 1 for a missing end
+        expected = [paid] * len(episode.reply) + [0] * (3 - len(episode.reply))
+        assert returns.tolist() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "attention", "tuning"),
+    [
+        ("float32", "eager", {"layers": 2}),
+        ("bfloat16", "sdpa", {"layers": None, "gradient_checkpointing": True}),
+        ("bfloat16", "sdpa", {"layers": 2, "lora_rank": 8}),
+    ],
+)
+def test_ppo_raises_the_reward_and_saves_a_stock_model(tiny, tmp_path, dtype, attention, tuning):
+    settings = {"episodes": 640, "rollout_size": 64, "step_size": 32, "epochs": 2, "learning_rate": 0.005}
+    policy = policy_of(tiny["decoder"], Runtime(dtype=dtype, attention=attention), tuning=tuning, **settings)
+    train_policy(policy, PAIRS, count_e, 0, reporter := ConsoleReporter())
+    first, *_, last = reporter.curves.values()
+    assert last["reward"] > first["reward"] + 0.5
+    assert last["kl"] > 0
+    policy.save(tmp_path, "")
+    _, found = transformers.AutoModelForCausalLM.from_pretrained(tmp_path, output_loading_info=True)
+    assert not found["missing_keys"] and not found["unexpected_keys"]
+
+
+def test_a_long_conversation_loses_whole_early_turns(tiny):
+    policy = policy_of(tiny["decoder"], system="Be brief.", max_prompt_tokens=40)
+    turns = (Message("user", "rice " * 40), Message("assistant", "Yes."), Message("user", "Why?"))
+    text = policy.tokenizer.decode(prompt_ids(policy.tokenizer, turns, policy.params))
+    assert ("Be brief." in text, "Why?" in text, "rice" in text) == (True, True, False)

@@ -1,0 +1,98 @@
+import json
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from tiny import pair, params
+
+from unskew.data.records import Message
+from unskew.errors import InputError
+from unskew.params import Runtime
+from unskew.reward.model import RewardModel
+from unskew.reward.training import calibrate, state_cache, train_reward
+
+PAIRS = [
+    pair(n, f"Question {n}?", "always " + "salt " * (n % 3), "never " + "rice " * (n % 4)) for n in range(32)
+]
+PROMPTS, REPLIES = [p.prompt for p in PAIRS], [p.chosen for p in PAIRS]
+
+
+def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
+    small = {"hidden": 16, "causal_size": 4, "noncausal_size": 4}
+    base = {"backbone": backbone, "epochs": 8, "step_size": 8, "head_learning_rate": 0.02, "causal": small}
+    settings = params({"reward": base | changes}).reward
+    with state_cache(settings, folder) as cache:
+        return train_reward(pairs, settings, settings.causal, runtime or Runtime(), 0, cache)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "tuning"),
+    [
+        ("encoder", "float32", {}),
+        ("encoder", "bfloat16", {"layers": None}),
+        ("decoder", "bfloat16", {"lora_rank": 2, "gradient_checkpointing": True}),
+        ("gpt2", "float32", {"layers": 0}),
+    ],
+)
+def test_it_learns_and_scores_the_same_after_a_reload(tiny, tmp_path, name, dtype, tuning):
+    runtime = Runtime(dtype=dtype)
+    model = train(tiny[name], tmp_path, runtime, tuning=tuning)
+    assert calibrate(model, PAIRS) > 0.9
+    scores = model.score(PROMPTS, REPLIES)
+    model.save(tmp_path / "model")
+    again = RewardModel.load(tmp_path / "model", runtime).score(PROMPTS, REPLIES)
+    assert again == pytest.approx(scores, abs=1e-4 if dtype == "float32" else 0.1)
+    assert {path.suffix for path in (tmp_path / "model").iterdir()} <= {".json", ".safetensors", ".jinja"}
+
+
+@pytest.mark.parametrize("name", ["encoder", "decoder", "gpt2"])
+def test_a_score_does_not_depend_on_its_batch(tiny, name):
+    model = RewardModel(tiny[name], None, 64, Runtime())
+    replies = ["", "Yes.</s>", "A much longer reply than the rest of them."]
+    alone = [model.score(PROMPTS[:1], [reply])[0] for reply in replies]
+    assert model.score(PROMPTS[:1] * 3, replies) == pytest.approx(alone, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["encoder", "decoder", "gpt2"])
+def test_a_long_prompt_loses_its_start_and_keeps_one_bos_and_the_reply(tiny, name):
+    encode = RewardModel(tiny[name], None, 32, Runtime()).encode
+    for prompt in ("Why?", "first " + "rice " * 100 + "Why?"):
+        ids = encode((Message("user", prompt),), "Rinse it.").ids
+        text = encode.tokenizer.decode(ids)
+        assert (len(ids) <= 32, ids[0], ids.count(1), ids[-1]) == (True, 1, 1, 2)
+        assert ("Why?" in text, "Rinse it." in text, "first" in text) == (True, True, False)
+
+
+def test_pairs_that_the_cut_makes_identical_are_counted(tiny, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("logging.Logger.callHandlers", lambda _, record: caplog.handler.handle(record))
+    same = [pair(0, "Why?", "rice " * 50 + "yes", "rice " * 50 + "no")]
+    train(tiny["encoder"], tmp_path, pairs=same + PAIRS[:3], max_length=24, epochs=1)
+    assert "left out 1 of 4 pairs" in caplog.text
+    with pytest.raises(InputError, match="no pair's replies differ"):
+        train(tiny["encoder"], tmp_path, pairs=same, max_length=24)
+
+
+@pytest.mark.parametrize("file", ["heads.safetensors", "model.safetensors"])
+def test_missing_weights_are_an_error(tiny, tmp_path, file):
+    RewardModel(tiny["encoder"], None, 64, Runtime()).save(tmp_path)
+    weights = {name: w.clone() for name, w in load_file(tmp_path / file).items()}
+    del weights[min(weights)]
+    save_file(weights, tmp_path / "cut", {"format": "pt"})
+    shutil.move(tmp_path / "cut", tmp_path / file)
+    with pytest.raises(InputError, match=r"missing or damaged|lacks 1 weights"):
+        RewardModel.load(tmp_path, Runtime())
+
+
+def test_a_newer_format_is_refused(tiny, tmp_path):
+    RewardModel(tiny["encoder"], None, 64, Runtime()).save(tmp_path)
+    manifest = tmp_path / "unskew.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
+    with pytest.raises(InputError, match="has format 99"):
+        RewardModel.load(tmp_path, Runtime())
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
+def test_asking_for_a_missing_gpu_is_bad_input(tiny):
+    with pytest.raises(InputError, match="finds no GPU"):
+        RewardModel(tiny["encoder"], None, 64, Runtime(device="cuda"))
