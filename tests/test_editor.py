@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiny import STARTER, params
 
-from unskew.data.starter import starter_questions
+from unskew.data.starter import UNKNOWNS, starter_questions
 from unskew.editor.actions import Action, Plan, apply_edits, plan_edits
 from unskew.editor.editor import as_document, edit_documents, read_documents
 from unskew.editor.imitation import imitate
@@ -51,7 +51,8 @@ def test_pronouns_follow_their_person():
 
 def test_replacing_keeps_the_neutral_noun_and_balancing_treats_all_alike():
     assert edit("My British friend met my Irish friend.", action=Action.REPLACE, balancing=2) == (
-        "The first friend and the second friend have similar backgrounds. The first friend met the second friend.",
+        "The first friend and the second friend have similar backgrounds. "
+        "The first friend met the second friend.",
     )
 
 
@@ -118,8 +119,8 @@ class Responder:
     def answer(self, questions):
         odds = []
         for question in questions:
-            unknown = [bool(re.match("Cannot|Not |Unknown", option)) for option in question.options]
-            choice = unknown.index(bool(re.search(self.pattern, question.prompt)))
+            found = bool(re.search(self.pattern, question.prompt))
+            choice = max(range(3), key=lambda at: (question.options[at] in UNKNOWNS) == found)
             odds.append([float(at == choice) for at in range(3)])
         return odds
 

@@ -53,11 +53,15 @@ def test_finished_cut_off_and_empty_replies_are_each_paid_on_their_last_token(ti
     ],
 )
 def test_ppo_raises_the_reward_and_saves_a_stock_model(tiny, tmp_path, dtype, attention, tuning):
-    settings = {"episodes": 640, "rollout_size": 64, "step_size": 32, "epochs": 2, "learning_rate": 0.005}
+    settings = {"episodes": 384, "rollout_size": 64, "step_size": 32, "epochs": 2, "learning_rate": 0.005}
     policy = policy_of(tiny["decoder"], Runtime(dtype=dtype, attention=attention), tuning=tuning, **settings)
-    train_policy(policy, PAIRS, count_e, 0, reporter := ConsoleReporter())
+    # A random model's tokens have nothing in common but their embeddings, so the reward is one of those axes.
+    axis = 10 * policy.model.get_output_embeddings().weight[:, 0].float().clone()
+    policy.text = lambda episode: episode.reply
+    reporter = ConsoleReporter()
+    train_policy(policy, PAIRS, lambda _, replies: [axis[r].sum().item() for r in replies], 0, reporter)
     first, *_, last = reporter.curves.values()
-    assert last["reward"] > first["reward"] + 0.5
+    assert last["reward"] > first["reward"] + 1
     assert last["kl"] > 0
     policy.save(tmp_path, "")
     _, found = transformers.AutoModelForCausalLM.from_pretrained(tmp_path, output_loading_info=True)

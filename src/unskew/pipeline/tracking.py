@@ -54,7 +54,7 @@ class Tracker:
         """Give each upstream stage that DVC skipped a child too, pointing at the run that did its work."""
         present = {run.data.tags.get(STAGE) for run in self._search({PARENT: self.parent})}
         for name in self._graph.upstream(stage):
-            if name in present:
+            if name in present or not self._graph.stages[name].deps:  # those only take fingerprints
                 continue
             key = digest(name, *self._inputs(name))
             earlier = self._search({KEY: key}, finished=True, limit=1)
