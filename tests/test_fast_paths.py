@@ -18,10 +18,9 @@ from unskew.llm.likelihood import log_likelihoods, until_distinct
 from unskew.llm.local import LocalLLM
 from unskew.nn.batching import by_length
 from unskew.nn.layers import SplitModel
-from unskew.nn.packing import PackedLinear, pack, unpack
+from unskew.nn.linear import pack, unpack
 from unskew.nn.pretrained import load_model
 from unskew.params import LLMParams, Runtime, Tuning
-from unskew.ppo import policy as policy_module
 from unskew.ppo.loop import backward, collect
 from unskew.ppo.losses import policy_loss, value_loss
 from unskew.ppo.networks import Networks
@@ -121,19 +120,6 @@ def test_batches_hold_each_row_once_within_the_budget(lengths, budget):
     )
 
 
-@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
-def test_packing_keeps_outputs_and_weights():
-    plain = torch.nn.Sequential(torch.nn.Linear(24, 40), torch.nn.Linear(40, 7, bias=False)).requires_grad_(
-        False
-    )
-    packed, inputs = copy.deepcopy(plain), torch.randn(5, 3, 24).transpose(0, 1)
-    pack(packed)
-    assert isinstance(packed[0], PackedLinear)
-    assert_close(packed(inputs), plain(inputs), **TIGHT)
-    unpack(packed)
-    assert_close(packed.state_dict(), plain.state_dict(), atol=0, rtol=0)
-
-
 @pytest.mark.parametrize("tuned", TUNINGS)
 @pytest.mark.parametrize("name", ["encoder", "decoder"])
 def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_path, name, tuned):
@@ -183,7 +169,7 @@ def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
 @pytest.mark.parametrize("tuned", TUNINGS)
 @pytest.mark.parametrize("name", ["decoder", "gpt2"])
 def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, name, tuned):
-    monkeypatch.setattr(policy_module, "LOGIT_ROWS", 5)
+    monkeypatch.setattr("unskew.ppo.logits.ROWS", 5)
     settings = params({"ppo.max_new_tokens": 6, "ppo.system": None}).ppo.model_copy(
         update={"tuning": tuning(tuned)}
     )

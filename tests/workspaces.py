@@ -28,7 +28,7 @@ class Project:
 
     @classmethod
     def create(cls, root, settings):
-        create_workspace(root, "starter", settings)
+        create_workspace(root, "starter", settings).cache.mkdir()
         return cls(root)
 
     def run(self, *command, code=0, stdin=None, cwd=None):

@@ -13,7 +13,7 @@ from unskew.llm.base import Question
 from unskew.llm.likelihood import log_likelihoods, until_distinct
 from unskew.nn.batching import by_length
 from unskew.nn.hub import model_folder, model_version
-from unskew.nn.packing import pack
+from unskew.nn.linear import pack
 from unskew.nn.pretrained import chat_prompt_ids, load_config, load_model, load_tokenizer
 from unskew.params import LLMParams, Runtime
 

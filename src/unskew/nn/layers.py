@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from unskew.nn.packing import pack, unpack
+from unskew.nn.linear import pack, unpack
 from unskew.params import Tuning
 
 
@@ -34,7 +34,7 @@ class SplitModel:
     def __init__(self, model: Any, tuning: Tuning) -> None:
         self.model = model
         self._layers = _find_layers(model)
-        self.depth = 0 if tuning.layers is None else max(0, len(self._layers) - tuning.layers)
+        self.depth = _trunk_depth(model, tuning)
         self._replay = _Replay()
         self._lora: Any = None
         top = self._layers[self.depth :]
@@ -106,6 +106,38 @@ class SplitModel:
         return model.eval().requires_grad_(False)
 
 
+def share_trunk(owner: Any, tuning: Tuning, guest: Any) -> None:
+    """Where a frozen guest has the very layers that `tuning` leaves frozen in the owner, keep one copy.
+
+    That is so when a reward model and a policy start from one checkpoint.
+    """
+    if type(guest.base_model) is not type(owner.base_model):
+        return
+    own, other = _find_layers(owner)[: _trunk_depth(owner, tuning)], _find_layers(guest)
+    shared = 0
+    for layer, twin in zip(own, other, strict=False):
+        if not _same_weights(layer, twin):
+            break
+        other[shared] = layer
+        shared += 1
+    if not shared:
+        return
+    if _same_weights(owner.get_input_embeddings(), guest.get_input_embeddings()):
+        guest.set_input_embeddings(owner.get_input_embeddings())
+    # The checkpoint's file stays in memory for as long as any weight is mapped from it.
+    for weight in set(guest.parameters()) - set(owner.parameters()):
+        weight.data = weight.data.clone()
+
+
+def _same_weights(one: nn.Module, other: nn.Module) -> bool:
+    ours, theirs = one.state_dict(), other.state_dict()
+    return ours.keys() == theirs.keys() and all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def _trunk_depth(model: Any, tuning: Tuning) -> int:
+    return 0 if tuning.layers is None else max(0, len(_find_layers(model)) - tuning.layers)
+
+
 def _find_layers(model: Any) -> nn.ModuleList:
     count = model.config.num_hidden_layers
     return next(m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
@@ -120,6 +152,6 @@ def _final_norms(model: Any) -> list[nn.Module]:
 def _add_lora(model: nn.Module, layers: nn.Module, rank: int) -> Any:
     from peft import LoraConfig, get_peft_model
 
-    linear = {id(m) for m in layers.modules() if type(m).__name__ in ("Linear", "Conv1D")}
+    linear = {id(m) for m in layers.modules() if isinstance(m, nn.Linear) or type(m).__name__ == "Conv1D"}
     targets = [name for name, module in model.named_modules() if id(module) in linear]
     return get_peft_model(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)).eval()

@@ -11,6 +11,7 @@ from unskew.data.records import Message
 from unskew.errors import InputError
 from unskew.nn.device import device_of
 from unskew.nn.hub import model_folder
+from unskew.nn.linear import accelerate
 from unskew.params import Runtime
 
 
@@ -38,6 +39,7 @@ def load_model(auto_class: Any, name: str, runtime: Runtime) -> Any:
     if missing := sorted(key for key in found["missing_keys"] if "pooler" not in key):
         raise InputError(f"model '{name}' lacks {len(missing)} weights, such as {missing[0]}")
     _fuse_gelu(model)
+    accelerate(model)
     return model.to(device_of(runtime)).eval().requires_grad_(False)
 
 

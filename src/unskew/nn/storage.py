@@ -9,7 +9,7 @@ from torch import nn
 
 from unskew.data.store import read_json, write_json
 from unskew.errors import InputError
-from unskew.nn.packing import unpack
+from unskew.nn.linear import unpack
 
 FORMAT_VERSION = 1
 MANIFEST = "unskew.json"

@@ -23,6 +23,9 @@ DEFAULTS = {
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "PREFECT_LOGGING_LEVEL": "CRITICAL",
     "TRANSFORMERS_VERBOSITY": "error",
+    # Memory: what loader threads allocate is not reused once freed, and huge pages save page faults.
+    "HF_DEACTIVATE_ASYNC_LOAD": "1",
+    "THP_MEM_ALLOC_ENABLE": "1",
     # Prefect's temporary server, which can be slow to start.
     "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "true",
     "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",

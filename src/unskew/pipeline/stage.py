@@ -31,7 +31,9 @@ class Stage(ConsoleReporter):
         self.tracker.attach(self.run_id, files)
 
     def save_curves(self) -> None:
-        points = [{"step": step, **values} for step, values in sorted(self.curves.items())]
+        # DVC plots only a field that the first point has.
+        blank = dict.fromkeys(name for values in self.curves.values() for name in values)
+        points = [{"step": step, **blank, **values} for step, values in sorted(self.curves.items())]
         write_json(self.workspace.report("curves", f"{self.name}.json"), points)
 
 

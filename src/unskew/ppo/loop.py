@@ -61,7 +61,9 @@ def train_policy(
                 step(optimizer)
         means = {name: fmean(update[name] for update in updates) for name in updates[0]}
         reporter.log(done + len(prompts), rollout.figures | means)
-    policy.model = networks.split.finish()
+    split = networks.split
+    del networks, optimizer  # unpacking the trunk needs their memory
+    policy.model = split.finish()
 
 
 @torch.no_grad()

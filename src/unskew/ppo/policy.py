@@ -7,7 +7,6 @@ from typing import Any
 import torch
 import transformers
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from unskew.data.records import Conversation
 from unskew.nn.batching import by_length, pad
@@ -15,9 +14,8 @@ from unskew.nn.device import autocast
 from unskew.nn.pretrained import load_model, load_tokenizer
 from unskew.nn.storage import save_model
 from unskew.params import PPOParams, Runtime
+from unskew.ppo.logits import chosen_log_probs
 from unskew.ppo.sampling import Episode, prompt_ids, sample
-
-LOGIT_ROWS = 256  # tokens whose logits over the vocabulary are computed at once
 
 
 class Policy:
@@ -78,13 +76,5 @@ def token_log_probs(model: Any, episodes: Sequence[Episode], temperature: float)
     """log π of the replies' tokens [tokens]. No logits are computed for a prompt."""
     states = reply_states(model.base_model, episodes)
     tokens = torch.tensor([token for episode in episodes for token in episode.reply], device=states.device)
-    head = model.get_output_embeddings()
     cap = getattr(model.config, "final_logit_softcapping", None)
-    parts = []
-    for some, wanted in zip(states.split(LOGIT_ROWS), tokens.split(LOGIT_ROWS), strict=True):
-        logits = head(some).float()
-        logits = logits if cap is None else cap * torch.tanh(logits / cap)
-        parts.append(
-            -cross_entropy(logits if temperature == 1 else logits / temperature, wanted, reduction="none")
-        )
-    return torch.cat(parts)
+    return chosen_log_probs(model.get_output_embeddings(), states, tokens, temperature, cap)

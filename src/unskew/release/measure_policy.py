@@ -13,7 +13,7 @@ from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
 from unskew.llm.local import LocalLLM
 from unskew.metrics.intervals import mean
-from unskew.nn.packing import pack
+from unskew.nn.linear import pack
 from unskew.params import LLMParams, Params
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import Episode

@@ -12,7 +12,6 @@ from unskew.data.records import Conversation
 from unskew.errors import InputError
 from unskew.nn.batching import by_length, pad
 from unskew.nn.device import autocast
-from unskew.nn.packing import pack
 from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer
 from unskew.nn.storage import load_heads, read_settings, save_model
 from unskew.params import CausalParams, Runtime
@@ -42,7 +41,6 @@ class RewardModel:
         model = cls(str(folder), causal, settings["max_length"], runtime)
         load_heads(folder, model.head)
         model.mean, model.std = settings["mean"], settings["std"]
-        pack(model.backbone)
         return model
 
     def save(self, folder: Path) -> None:
