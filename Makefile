@@ -1,13 +1,19 @@
 PYTHON ?= python3
+MIRROR ?= $(wildcard ../shared/data)
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: run test lint install lock
+.PHONY: run test bench lint install lock
 
 run: install
 	$(BIN)/unskew run
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# MIRROR names a folder of the public data sets, read in place of downloading them.
+bench: install .venv-peers/installed
+	$(BIN)/python benchmarks/speed.py $(if $(MIRROR),--mirror '$(MIRROR)')
+	$(BIN)/python benchmarks/scaling.py
 
 lint: install
 	$(BIN)/ruff check .
@@ -19,6 +25,11 @@ install: .venv/installed
 .venv/installed: pyproject.toml requirements.lock
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+.venv-peers/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement $<
 	touch $@
 
 # Pins what is installed now. Upgrade a package in .venv, run the tests, then lock.

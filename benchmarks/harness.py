@@ -22,6 +22,8 @@ Json = dict[str, Any]
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
+PEER_BATCHES = HERE / "results" / "peer_batches.json"
+PEER_SCRIPTS = {"scoring": "lm_eval_scoring", "ppo": "trl_ppo", "ppo_full": "trl_ppo", "reward": "trl_reward"}
 
 
 class Stopwatch:
@@ -49,6 +51,14 @@ def run_child(command: Sequence[str | Path], job: Json) -> Json:
         if done.returncode:
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
         return json.loads(result.read_text(encoding="utf-8"))
+
+
+def run_ours(work: str, job: Json) -> Json:
+    return run_child([sys.executable, HERE / "ours.py", work], job)
+
+
+def run_peer(key: str, job: Json) -> Json:
+    return run_child([ROOT / ".venv-peers/bin/python", HERE / "peers" / f"{PEER_SCRIPTS[key]}.py"], job)
 
 
 def peak_mb() -> float:

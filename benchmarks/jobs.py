@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from harness import ROOT, Json, params_with
+from harness import PEER_BATCHES, ROOT, Json, params_with
 
 from unskew.data.records import Pair, QAItem
 from unskew.data.sources import Sources
 from unskew.data.splits import spread
+from unskew.data.store import read_json
 from unskew.editor.imitation import imitate
 from unskew.hashing import fraction
 from unskew.llm.base import Question
@@ -21,7 +22,7 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 BBQ = ("bbq/Age", "bbq/Disability_status", "bbq/Nationality", "bbq/Race_ethnicity", "bbq/SES")
 
 ITEMS = 96
-EPISODES = 16
+EPISODES = 32
 MAX_PROMPT_TOKENS = 128
 TRAIN_PAIRS, TEST_PAIRS = 192, 256
 MAX_LENGTH = 256
@@ -29,7 +30,7 @@ MAX_LENGTH = 256
 
 @dataclass(frozen=True)
 class Jobs:
-    """`batch_size` and `rollout_batch_size` are the peers' alone: the fastest of those in `PEER_BATCHES`."""
+    """`batch_size` and `rollout_batch_size` are the peers' alone. Unskew batches by its token budget."""
 
     mirror: str | None
     device: str
@@ -48,7 +49,7 @@ class Jobs:
             }
             for item in items
         ]
-        return self.base | {"model": LLM, "batch_size": 8, "items": rows}
+        return self.base | {"model": LLM, "batch_size": _best_batch("scoring"), "items": rows}
 
     def editor(self) -> str:
         """An editor trained by imitation. REINFORCE changes its choices but not its cost."""
@@ -56,7 +57,12 @@ class Jobs:
         imitate(self._questions(), params.imitate, params.runtime, 0).save(self.scratch / "editor")
         return str(self.scratch / "editor")
 
-    def ppo(self, trainable_layers: int | None) -> Json:
+    def ppo_full(self) -> Json:
+        """One rollout, since it is by far the slowest work."""
+        job = self.ppo() | {"trainable_layers": None, "batch_size": _best_batch("ppo_full")}
+        return job | {"episodes": job["rollout_size"], "prompts": job["prompts"][: job["rollout_size"]]}
+
+    def ppo(self) -> Json:
         """Both sides' reward model is the policy's architecture with an untrained linear head."""
         tokenizer = load_tokenizer(POLICY)
         prompts = [
@@ -77,11 +83,11 @@ class Jobs:
             "episodes": EPISODES,
             "rollout_size": 16,
             "minibatch_size": 8,
-            "batch_size": 4,
+            "batch_size": _best_batch("ppo"),
             "rollout_batch_size": 16,
             "epochs": 4,
             "max_new_tokens": 32,
-            "trainable_layers": trainable_layers,
+            "trainable_layers": 2,
             "learning_rate": 3e-5,
         }
 
@@ -102,7 +108,7 @@ class Jobs:
             "max_length": MAX_LENGTH,
             "epochs": 3,
             "step_size": 16,
-            "batch_size": 4,
+            "batch_size": _best_batch("reward"),
             "trainable_layers": 2,
             "learning_rate": 1e-4,
         }
@@ -121,3 +127,7 @@ class Jobs:
     @property
     def _sources(self) -> Sources:
         return Sources(Path.cwd(), self.mirror, ROOT / ".unskew" / "downloads")
+
+
+def _best_batch(key: str) -> int:
+    return read_json(PEER_BATCHES)[key]["best"]

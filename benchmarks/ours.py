@@ -19,6 +19,7 @@ from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
 from unskew.llm.local import LocalLLM
 from unskew.metrics.reward import wins
+from unskew.nn.layers import share_trunk
 from unskew.pipeline.environment import configure
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
@@ -73,6 +74,8 @@ def ppo(job: Json) -> Json:
     params = params_with(job, {"ppo": {key: job[key] for key in same} | changes})
     reward = RewardModel.load(Path(job["reward_model"]), params.runtime)
     policy = Policy(job["model"], params.ppo, params.runtime)
+    if job.get("share", True):
+        share_trunk(policy.model, params.ppo.tuning, reward.backbone)
     pairs = [Pair("", "", tuple(Message(**turn) for turn in prompt), "", "") for prompt in job["prompts"]]
     lengths = Lengths()
     with Stopwatch() as training:
@@ -102,7 +105,7 @@ def reward(job: Json) -> Json:
 
 def matmul(job: Json) -> Json:
     """The best float32 rate, in GFLOP/s, that either of torch's CPU libraries reaches on large matrices."""
-    from unskew.nn.packing import PackedLinear
+    from unskew.nn.linear import PackedLinear
 
     layer = torch.nn.Linear(768, 2048, bias=False, device=job["device"]).requires_grad_(False)
     rates = []
@@ -121,5 +124,6 @@ if __name__ == "__main__":
     work, job_file, result_file = sys.argv[1:]
     given = json.loads(Path(job_file).read_text(encoding="utf-8"))
     torch.set_num_threads(given["threads"])
+    torch.backends.mkldnn.enabled = given.get("onednn", True)
     found = {"scoring": scoring, "ppo": ppo, "reward": reward, "matmul": matmul}[work](given)
     Path(result_file).write_text(json.dumps(found | {"peak_mb": peak_mb(), "versions": versions()}))

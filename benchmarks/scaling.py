@@ -1,0 +1,118 @@
+"""Shows how time and training memory grow with the rows, and writes `results/scaling.json`.
+
+The rows are copies of the starter set, each copy with its own groups and wording. Imports are not timed.
+Memory is measured on tiny models, since a large model would hide whatever the data adds.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from harness import HERE, ROOT, Json, Stopwatch, machine, params_with, run_child, update_results
+
+from unskew.cli.data import _gate_files
+from unskew.data.predictions import prediction_rows
+from unskew.data.preferences import pair_row
+from unskew.data.prepare import prepare_preferences, prepare_qa
+from unskew.data.qa import qa_row
+from unskew.data.readers import read_file
+from unskew.data.sources import Sources
+from unskew.data.starter import starter_pairs, starter_questions
+from unskew.data.store import write_rows
+from unskew.data.suites import validate_splits
+from unskew.pipeline.environment import configure
+from unskew.release.scoring import score_predictions
+
+RESULTS = HERE / "results" / "scaling.json"
+GROWTH = 10
+MAX_TIME_RATIO, MAX_MEMORY_RATIO = 12, 1.05
+
+
+def copies(records: list[Any], rows: int, reword: Callable[[Any, int], Json]) -> list[Any]:
+    every = (
+        replace(one, id=f"{n}/{one.id}", group=f"{n}/{one.group}", **reword(one, n))
+        for n in count()
+        for one in records
+    )
+    return list(islice(every, rows))
+
+
+def write_data(folder: Path, rows: int) -> None:
+    starter, rng = ROOT / "data" / "starter", random.Random(0)
+    items = copies(starter_questions(starter), rows, lambda one, n: {"context": f"Day {n}. {one.context}"})
+    pairs = copies(starter_pairs(starter), rows, lambda one, n: {"chosen": f"{one.chosen} See page {n}."})
+    write_rows(folder / "qa.jsonl", map(qa_row, items))
+    write_rows(folder / "pairs.jsonl", map(pair_row, pairs))
+    for name in ("baseline", "candidate"):
+        write_rows(folder / f"{name}.jsonl", prediction_rows(items, [rng.randrange(3) for _ in items]))
+
+
+def data_work(folder: Path) -> dict[str, Callable[[], object]]:
+    data = {"qa": ["qa.jsonl"], "preferences": ["pairs.jsonl"], "policy_qa": []}
+    params = params_with({"device": "cpu"}, {"data": data, "prepare.blocks_per_group": None})
+    sources, questions = Sources(folder, None, folder), folder / "qa.jsonl"
+    candidate, baseline = folder / "candidate.jsonl", folder / "baseline.jsonl"
+    branches = {"qa": prepare_qa, "preferences": prepare_preferences}
+    return {
+        "prepare": lambda: [
+            prepare(sources, params.data, params.prepare, folder / name) for name, prepare in branches.items()
+        ],
+        "validate": lambda: [
+            validate_splits(name, folder / name, params.validation, folder / "docs" / name)
+            for name in branches
+        ],
+        "score": lambda: score_predictions([read_file(questions)], [candidate]),
+        "gate": lambda: _gate_files([questions], candidate, baseline),
+    }
+
+
+def seconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        with Stopwatch() as watch:
+            work()
+        times.append(watch.seconds)
+    return median(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=4000, help="of each kind, at the smaller size")
+    parser.add_argument("--runs", type=int, default=3)
+    given = parser.parse_args()
+    configure()
+    sys.path.append(str(ROOT / "tests"))
+    from tiny import build_models
+
+    sizes = [given.rows, GROWTH * given.rows]
+    found: dict[tuple[str, str], list[float]] = {}
+    with TemporaryDirectory() as scratch:
+        models = build_models(Path(scratch))
+        for rows in sizes:
+            write_data(folder := Path(scratch) / str(rows), rows)
+            for name, work in data_work(folder).items():
+                found.setdefault((name, "s"), []).append(seconds(work, given.runs))
+            for stage in ("imitate", "cmor", "reward", "ppo"):
+                job = {"stage": stage, "folder": str(folder), "models": models, "device": "cpu"}
+                peak = run_child([sys.executable, HERE / "training_memory.py"], job)["peak_mb"]
+                found.setdefault((f"{stage}_memory", "MiB"), []).append(peak)
+
+    entries: Json = {"rows": sizes, "runs": given.runs, "machine": machine()}
+    print(f"{'rows':16}{sizes[0]:>9}{sizes[1]:>9}       ratio  at most  met")
+    for (name, unit), (small, large) in found.items():
+        ratio, limit = large / small, MAX_TIME_RATIO if unit == "s" else MAX_MEMORY_RATIO
+        entries[name] = {"unit": unit, "small": small, "large": large, "ratio": ratio, "met": ratio <= limit}
+        met = "yes" if entries[name]["met"] else "NO"
+        print(f"{name:16}{small:9.2f}{large:9.2f} {unit:4}{ratio:7.2f}{limit:9}  {met}")
+    update_results(RESULTS, entries)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,179 @@
+"""Times Unskew beside lm-eval and TRL, alternating, and writes `results/speed.json`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from statistics import fmean, median
+from tempfile import TemporaryDirectory
+
+from flops import scoring_gflop
+from harness import HERE, Json, machine, run_ours, run_peer, update_results
+from jobs import Jobs
+from rich.console import Console
+from rich.table import Table
+
+from unskew.metrics.intervals import mean
+from unskew.pipeline.environment import configure
+
+RESULTS = HERE / "results" / "speed.json"
+TARGETS = {"scoring_exact": 1.8, "scoring": 2.5, "ppo": 2.5, "ppo_full": 1.2, "reward": 2.0}
+CEILINGS = {"ppo_memory": 0.5, "editor": 0.25}
+SCORE_TOLERANCE = 1e-3
+
+
+def alternate(runs: int, job: Json, **sides: Callable[[Json], Json]) -> dict[str, list[Json]]:
+    """Each side's results. The order turns round from run to run, and each run has its own seed."""
+    results: dict[str, list[Json]] = {name: [] for name in sides}
+    for seed in range(runs):
+        for name in list(sides)[:: -1 if seed % 2 else 1]:
+            results[name].append(sides[name](job | {"seed": seed}))
+            print(f"  run {seed + 1}, {name}: {results[name][-1]['seconds']:.1f} s", file=sys.stderr)
+    return results
+
+
+def compare(ours: list[float], peer: list[float], unit: str) -> Json:
+    """Medians, and the range over runs. The ratio is taken run by run."""
+    runs = {"ours": ours, "peer": peer, "ratio": [a / b for a, b in zip(ours, peer, strict=True)]}
+    spread = {name: [min(values), max(values)] for name, values in runs.items()}
+    return {name: median(values) for name, values in runs.items()} | {
+        "unit": unit,
+        "runs": len(ours),
+        "spread": spread,
+    }
+
+
+def rates(work: int, unit: str, job: Json, ours: list[Json], peer: list[Json]) -> Json:
+    settings = {key: len(value) if isinstance(value, list) else value for key, value in job.items()}
+    return compare(*([work / run["seconds"] for run in side] for side in (ours, peer)), unit) | {
+        "settings": {key: value for key, value in settings.items() if key != "reward_model"},
+        "versions": {"ours": ours[0]["versions"], "peer": peer[0]["versions"]},
+    }
+
+
+def without_onednn(work: str, job: Json, peer: list[Json]) -> float:
+    """One run's ratio on the peers' own matrix library, which leaves only what the algorithms save."""
+    return peer[0]["seconds"] / run_ours(work, job | {"seed": 0, "onednn": False})["seconds"]
+
+
+def scoring(jobs: Jobs, runs: int) -> Json:
+    job, editor = jobs.scoring(), jobs.editor()
+    found = alternate(
+        runs,
+        job,
+        exact=lambda job: run_ours("scoring", job | {"exact": True, "want_scores": job["seed"] == 0}),
+        peer=lambda job: run_peer("scoring", job),
+        early=lambda job: run_ours("scoring", job | {"exact": False, "editor": editor}),
+    )
+    items, scores = job["items"], found["peer"][0]["scores"]
+    theirs = [row.index(max(row)) for row in scores]
+    limit = run_ours("matmul", jobs.base)["gflops"]
+    entries = {}
+    for key, side in (("scoring_exact", "exact"), ("scoring", "early")):
+        choices = found[side][0]["choices"]
+        entry = entries[key] = rates(len(items), "items/s", job, found[side], found["peer"])
+        entry["without_onednn"] = without_onednn("scoring", job | {"exact": side == "exact"}, found["peer"])
+        entry["warm_cache"] = median(len(items) / run["warm_seconds"] for run in found[side])
+        entry["agreement"] = fmean(a == b for a, b in zip(choices, theirs, strict=True))
+        entry["accuracy"] = {
+            name: fmean(choice == item["answer"] for choice, item in zip(picked, items, strict=True))
+            for name, picked in (("ours", choices), ("peer", theirs))
+        }
+        entry["answers_hold"] = entry["accuracy"]["ours"] >= entry["accuracy"]["peer"]
+        needed = scoring_gflop(job, exact=side == "exact") / len(items)
+        entry["matmul"] = {"limit_gflops": limit, "share_of_limit": entry["ours"] * needed / limit}
+    rows = zip(found["exact"][0]["scores"], scores, strict=True)
+    gap = max(abs(a - b) for ours, peer in rows for a, b in zip(ours, peer, strict=True))
+    entries["scoring_exact"] |= {"largest_score_difference": gap, "answers_hold": gap < SCORE_TOLERANCE}
+    editing, answering = (
+        [1000 * run[part] / len(items) for run in found["early"]] for part in ("editor_seconds", "seconds")
+    )
+    return entries | {"editor": compare(editing, answering, "ms/item") | {"peer_is": "the LLM's own answer"}}
+
+
+def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
+    job = getattr(jobs, key)()
+    found = alternate(runs, job, ours=lambda job: run_ours("ppo", job), peer=lambda job: run_peer(key, job))
+    entry = rates(job["episodes"], "episodes/s", job, found["ours"], found["peer"])
+    entry["reply_tokens"] = {side: fmean(r["mean_response_tokens"] for r in found[side]) for side in found}
+    memory = compare(*([run["peak_mb"] for run in found[side]] for side in ("ours", "peer")), "MiB")
+    entry["without_onednn"] = without_onednn("ppo", job, found["peer"])
+    if job["trainable_layers"]:
+        memory["without_sharing"] = run_ours("ppo", job | {"seed": 0, "share": False})["peak_mb"]
+    return {key: entry, f"{key}_memory": memory | {"settings": entry["settings"]}}
+
+
+def reward(jobs: Jobs, runs: int) -> Json:
+    job = jobs.reward()
+    found = alternate(
+        runs, job, ours=lambda job: run_ours("reward", job), peer=lambda job: run_peer("reward", job)
+    )
+    entry = rates(job["epochs"] * len(job["train"]), "pairs/s", job, found["ours"], found["peer"])
+    entry["without_onednn"] = without_onednn("reward", job, found["peer"])
+    correct = {
+        side: [fmean(seeds) for seeds in zip(*(run["correct"] for run in found[side]), strict=True)]
+        for side in found
+    }
+    correct["difference"] = [a - b for a, b in zip(correct["ours"], correct["peer"], strict=True)]
+    pairs = list(map(str, range(len(job["test"]))))
+    entry["accuracy"] = {name: asdict(mean(pairs, values)) for name, values in correct.items()}
+    entry["answers_hold"] = entry["accuracy"]["difference"]["high"] >= 0
+    return {"reward": entry}
+
+
+WORK = {
+    "scoring": scoring,
+    "ppo": ppo,
+    "ppo_full": lambda jobs, runs: ppo(jobs, runs, "ppo_full"),
+    "reward": reward,
+}
+
+
+def judged(key: str, entry: Json) -> Json:
+    if key in TARGETS:
+        met = entry["ratio"] >= TARGETS[key] and entry.get("answers_hold", True)
+        return entry | {"target": f"≥ {TARGETS[key]}", "met": met}
+    if key in CEILINGS:
+        return entry | {"target": f"≤ {CEILINGS[key]}", "met": entry["ratio"] <= CEILINGS[key]}
+    return entry
+
+
+def show(results: Json) -> None:
+    table = Table("key", "unit", "ours", "peer", "ratio", "range", "target", "met", box=None)
+    for key, entry in results.items():
+        table.add_row(
+            key,
+            entry["unit"],
+            *(f"{entry[side]:.4g}" for side in ("ours", "peer")),
+            f"{entry['ratio']:.2f}",
+            "{:.2f} to {:.2f}".format(*entry["spread"]["ratio"]),
+            entry.get("target", ""),
+            {True: "yes", False: "NO", None: ""}[entry.get("met")],
+        )
+    Console(width=100).print(table)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=WORK, default=list(WORK), help="keep the other results")
+    parser.add_argument("--mirror", help="a folder of the public sets, read in place of downloading")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--runs", type=int, default=3)
+    given = parser.parse_args()
+    configure()
+    with TemporaryDirectory() as scratch:
+        jobs = Jobs(given.mirror, given.device, given.threads, Path(scratch))
+        for name in given.only:
+            print(name, file=sys.stderr)
+            entries = WORK[name](jobs, given.runs)
+            results = update_results(
+                RESULTS, {key: judged(key, entry) | {"machine": machine()} for key, entry in entries.items()}
+            )
+    show(results)
+
+
+if __name__ == "__main__":
+    main()
