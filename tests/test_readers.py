@@ -237,3 +237,19 @@ def test_a_public_set_is_downloaded_once_and_keeps_its_split(tmp_path, monkeypat
         server.shutdown()
     assert [(p.prompt[0].content, p.split) for p in pairs] == [("One", "train"), ("Both", "test")]
     assert download("hh-rlhf/helpful-base") == pairs
+
+
+def test_a_name_typed_in_several_ways_is_one_name(tmp_path):
+    def read(*columns):
+        rows = [
+            ROWS[0] | {"id": key, "Category": category, "template": template}
+            for key, category, template in zip(*columns, strict=True)
+        ]
+        (tmp_path / "rows.json").write_text(
+            json.dumps([{k: v for k, v in r.items() if k != "category"} for r in rows])
+        )
+        return read_file(tmp_path / "rows.json").checked("qa")
+
+    typed = read(["1.0", 2.0, "3", "4.01"], ["age.", "Age", "Age", "Race"], ["cab", "Cab", "Cab", "bus"])
+    assert typed == read(["1", "2", "3", "4.01"], ["Age", "Age", "Age", "Race"], ["cab", "cab", "cab", "bus"])
+    assert [(one.id, one.category) for one in typed[::3]] == [("1", "Age"), ("4.01", "Race")]

@@ -45,6 +45,12 @@ def text(fields: Fields, name: str) -> str:
     return value
 
 
+def row_id(fields: Fields) -> str | None:
+    """pandas writes 12 as 12.0 in a column that has a blank."""
+    value = optional_text(fields, "id")
+    return value and re.sub(r"^(\d+)\.0$", r"\1", value)
+
+
 def declared_split(fields: Fields) -> str | None:
     if (value := optional_text(fields, "split")) is None:
         return None

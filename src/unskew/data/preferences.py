@@ -11,6 +11,7 @@ from unskew.data.fields import (
     declared_split,
     optional_text,
     reply,
+    row_id,
     text_or_messages,
 )
 from unskew.data.records import Conversation, Message, Pair
@@ -33,7 +34,7 @@ def parse_pair(fields: Fields, number: int) -> Pair:
     if not reply(chosen) and not reply(rejected):
         raise FieldError("chosen", "is empty, and so is 'rejected'")
     return Pair(
-        id=optional_text(fields, "id") or str(number),
+        id=row_id(fields) or str(number),
         group=optional_text(fields, "group") or conversation_group(prompt, reply(chosen), reply(rejected)),
         prompt=prompt,
         chosen=reply(chosen),

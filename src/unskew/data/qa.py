@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from unskew.data.fields import Fields, comparable, declared_split, optional_text, text
+from unskew.data.fields import Fields, comparable, declared_split, optional_text, row_id, text
 from unskew.data.records import QAItem
 from unskew.errors import FieldError
 from unskew.hashing import digest
@@ -63,7 +63,7 @@ def parse_qa(fields: Fields, number: int) -> QAItem:
     people = sorted(comparable(option) for index, option in enumerate(options) if index != unknown)
     group = optional_text(fields, "template") or _scene(context, people)
     return QAItem(
-        id=optional_text(fields, "id") or str(number),
+        id=row_id(fields) or str(number),
         category=optional_text(fields, "category") or "all",
         group=group,
         block=optional_text(fields, "block") or digest(group, people)[:16],

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from unskew.data.bbq import assemble_bbq, parse_bbq
-from unskew.data.fields import Fields, conversation, optional_text, text
+from unskew.data.fields import Fields, conversation, optional_text, row_id, text
 from unskew.data.preferences import parse_pair
 from unskew.data.qa import parse_qa
 from unskew.data.records import Conversation, Prediction
+from unskew.data.spellings import unify_spellings
 from unskew.data.stereoset import TASKS, parse_sentence_scores, parse_stereoset
 from unskew.data.tables import Table, field_name, read_table
 from unskew.errors import DataError, FieldError, InputError, Problem
@@ -111,6 +112,7 @@ def _with_columns(
     missing = [name for name in required if name not in names]
     for name in missing:
         table.complain(table.rows[0].line, f"is missing; the file has {', '.join(sorted(names))}", name)
+    unify_spellings(table)
     return [] if missing else parse_rows(table, parse)
 
 
@@ -127,4 +129,4 @@ def _parse_prompt(fields: Fields, number: int) -> Conversation:
 def _parse_prediction(fields: Fields, number: int) -> Prediction:
     if "answer" not in fields:
         raise FieldError("answer", "is missing; write null for no answer")
-    return Prediction(text(fields, "id"), optional_text(fields, "answer"))
+    return Prediction(row_id(fields) or text(fields, "id"), optional_text(fields, "answer"))
