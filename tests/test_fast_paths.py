@@ -19,6 +19,7 @@ from unskew.llm.local import LocalLLM
 from unskew.nn.batching import by_length
 from unskew.nn.layers import SplitModel
 from unskew.nn.linear import pack, unpack
+from unskew.nn.packing import can_pack
 from unskew.nn.pretrained import load_model
 from unskew.params import LLMParams, Runtime, Tuning
 from unskew.ppo.loop import backward, collect
@@ -26,9 +27,10 @@ from unskew.ppo.losses import policy_loss, value_loss
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import sample
+from unskew.reward.learner import Learner
 from unskew.reward.losses import bradley_terry
 from unskew.reward.model import RewardModel
-from unskew.reward.training import Learner, state_cache
+from unskew.reward.training import state_cache
 
 TIGHT = {"atol": 2e-5, "rtol": 1e-4}
 RUNTIME = Runtime(device="cpu", batch_tokens=96)
@@ -122,9 +124,12 @@ def test_batches_hold_each_row_once_within_the_budget(lengths, budget):
 
 @pytest.mark.parametrize("tuned", TUNINGS)
 @pytest.mark.parametrize("name", ["encoder", "decoder"])
-def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_path, name, tuned):
+@pytest.mark.parametrize("layout", ["packed", "padded"])
+def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_path, name, tuned, layout):
     pairs = [pair(n, "Why? " * n, "Because it rains. " * (1 + n % 3), "No. " * (7 - n)) for n in range(6)]
-    model = RewardModel(tiny[name], None, 64, RUNTIME)
+    runtime = Runtime(device="cpu", batch_tokens=160, attention="sdpa" if layout == "packed" else "eager")
+    model = RewardModel(tiny[name], None, 64, runtime)
+    assert can_pack(model.backbone) == (layout == "packed")
     split = SplitModel(model.backbone, tuning(tuned))
     passes = []
     with state_cache(params().reward, tmp_path) as cache:

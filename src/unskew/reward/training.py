@@ -2,7 +2,6 @@
 
 import logging
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,18 +9,15 @@ from statistics import fmean, pstdev
 from tempfile import TemporaryDirectory
 
 import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from unskew.data.records import Pair
 from unskew.errors import InputError
 from unskew.metrics.reward import wins
-from unskew.nn.batching import by_length
-from unskew.nn.device import autocast, optimizer_for, step, warm_then_decay
+from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.nn.layers import SplitModel
 from unskew.params import CausalParams, Runtime, ScorerParams
 from unskew.progress import SILENT, Reporter
-from unskew.reward.encoding import Encoded
+from unskew.reward.learner import Learner
 from unskew.reward.model import RewardModel
 from unskew.reward.states import StateCache
 
@@ -92,63 +88,6 @@ def calibrate(model: RewardModel, dev: Sequence[Pair]) -> float:
     )
     model.mean, model.std = fmean(rewards), pstdev(rewards) or 1.0
     return float(wins(rewards[: len(pairs)], rewards[len(pairs) :]).mean())
-
-
-class Learner:
-    """Gathers the gradient of a batch of pairs, in passes that pad little and fit the token budget."""
-
-    def __init__(self, model: RewardModel, split: SplitModel, cache: StateCache | None) -> None:
-        self.model = model
-        self.split = split
-        self._top = split.top()
-        self._cache = cache
-
-    def backward(self, pairs: Sequence[Pair]) -> dict[str, float]:
-        encode = self.model.encode
-        texts = [(encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)) for pair in pairs]
-        totals: Counter[str] = Counter()
-        for part in self._parts(texts):
-            states = self._pooled([pair[side] for side in (0, 1) for pair in part])
-            losses = self.model.head.losses(*states.chunk(2))
-            share = len(part) / len(pairs)
-            (losses["loss"] * share).backward()
-            totals.update({name: loss.item() * share for name, loss in losses.items()})
-        return dict(totals)
-
-    def _parts(self, texts: Sequence[tuple[Encoded, Encoded]]) -> list[list[tuple[Encoded, Encoded]]]:
-        """Whole pairs, since the loss needs both replies, in parts of a few forward passes each."""
-        parts: list[list[tuple[Encoded, Encoded]]] = []
-        room = 0
-        for pair in sorted(texts, key=lambda pair: max(len(text.ids) for text in pair)):
-            if (room := room - sum(len(text.ids) for text in pair)) < 0:
-                parts.append([])
-                room = 2 * self.model.runtime.batch_tokens - sum(len(text.ids) for text in pair)
-            parts[-1].append(pair)
-        return parts
-
-    def _pooled(self, texts: Sequence[Encoded]) -> Tensor:
-        batches = by_length([len(text.ids) for text in texts], self.model.runtime.batch_tokens)
-        pooled = []
-        for batch in batches:
-            members = [texts[at] for at in batch]
-            inputs = self.model.inputs(members)
-            with self.split.replaying(self._trunk(members, inputs)):
-                pooled.append(self.model.pooled(self._top, inputs))
-        return torch.cat(pooled)[torch.tensor([at for batch in batches for at in batch]).argsort()]
-
-    def _trunk(self, texts: Sequence[Encoded], inputs: dict[str, Tensor]) -> Tensor | None:
-        if self._cache:
-            known = [
-                states for states in self._cache.get(texts, self.model.backbone.device) if states is not None
-            ]
-            if len(known) == len(texts):
-                return pad_sequence(known, batch_first=True)
-        with autocast(self.model.runtime):
-            computed = self.split.trunk(**inputs)
-        if self._cache and computed is not None:
-            for text, states in zip(texts, computed, strict=True):
-                self._cache.put(text, states[: len(text.ids)])
-        return computed
 
 
 def _distinguishable(model: RewardModel, pairs: Sequence[Pair]) -> list[int]:
