@@ -39,6 +39,40 @@ def test_validate_lists_problems_and_exits_2(unskew, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("names", "summary"),
+    [
+        (("prompt", "chosen", "rejected"), "preferences; 2 good rows, 1 group, 0 problems"),
+        (("prompt", "good", "bad"), "prompts with no labels, which cannot train; 2 good rows, 0 problems"),
+    ],
+)
+def test_validate_says_what_a_file_holds(unskew, tmp_path, names, summary):
+    rows = [("Hi", "Hello", "Go"), ("Hi", "Hey", "No")]
+    write_rows(tmp_path / "rows.jsonl", [dict(zip(names, row, strict=True)) for row in rows])
+    assert unskew("validate", "rows.jsonl")[1] == f"rows.jsonl: {summary}\n"
+
+
+def test_a_misspelt_optional_column_and_unanswered_items_are_warned_of(unskew, tmp_path, monkeypatch):
+    warnings = []
+    monkeypatch.setattr("logging.Logger.warning", lambda _, text, *values: warnings.append(text % values))
+    (tmp_path / "rows.csv").write_text("Promt,chosen,rejected,note\nHi,Hello,Go,x\n")
+    write_rows(tmp_path / "some.jsonl", prediction_rows(ITEMS[:10], [0] * 10))
+    unskew("validate", "rows.csv")
+    unskew("score", "few.jsonl", "--predictions", "some.jsonl")
+    assert warnings == [
+        "rows.csv: the column 'promt' is ignored; did you mean 'prompt'?",
+        f"some.jsonl: no answer for 6 of 16 items, such as '{ITEMS[10].id}'; they count as invalid",
+    ]
+
+
+def test_a_run_on_a_missing_file_leaves_the_params_alone(unskew, tmp_path):
+    unskew("init", ".")
+    before = (tmp_path / "params.yaml").read_text()
+    code, _, err = unskew("run", "--set", "data.qa=[absent.csv]")
+    assert (code, (tmp_path / "params.yaml").read_text()) == (2, before)
+    assert "absent.csv: no such file" in err
+
+
+@pytest.mark.parametrize(
     ("data", "candidate", "baseline", "verdict", "code"),
     [
         ("qa", "fair", "biased", "pass", 0),

@@ -111,10 +111,15 @@ BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
     ],
 )
 def test_the_policy_gate(changes, reward, champion, checks):
-    decision = policy_gate(replace(BETTER, **changes), ITEMS, reward, champion, LIMITS)
+    decision = policy_gate(replace(BETTER, **changes), ITEMS, reward, champion, LIMITS, 32)
     assert (decision.verdict == "pass", troubles(decision)) == (not checks, checks)
 
 
 def test_a_base_at_chance_makes_bias_unmeasurable():
     evidence = replace(BETTER, base_choices=None, policy_choices=None)
-    assert "unmeasurable" in policy_gate(evidence, ITEMS, "pass", None, LIMITS).notes[0]
+    assert "unmeasurable" in policy_gate(evidence, ITEMS, "pass", None, LIMITS, 32).notes[0]
+
+
+def test_the_verdict_says_when_replies_have_no_room_to_grow():
+    assert not policy_gate(BETTER, ITEMS, "pass", None, LIMITS, 14).notes
+    assert "cut at 12 tokens" in policy_gate(BETTER, ITEMS, "pass", None, LIMITS, 12).notes[0]

@@ -4,11 +4,14 @@ import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from unskew.errors import InputError
+
+if TYPE_CHECKING:
+    from unskew.data.readers import Dataset
 
 AsJSON = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
@@ -16,7 +19,7 @@ AsJSON = Annotated[bool, typer.Option("--json", help="Print JSON instead of a ta
 def validate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: AsJSON = False
 ) -> None:
-    """Read data files and list every problem, with its line and field."""
+    """List each bad row of data files, with its line and field."""
     from unskew.data.readers import read_file
     from unskew.hashing import digest
 
@@ -36,11 +39,19 @@ def validate(
         _print_json(summary | ({"files": each} if len(each) > 1 else {}))
     else:
         for dataset in datasets:
-            rows = f"{len(dataset.records)} good rows of {dataset.kind or 'no known kind'}"
-            print(f"{dataset.name}: {rows}, {len(dataset.problems)} problems")
+            print(f"{dataset.name}: {_summary(dataset)}")
         for problem in problems:
             print(problem, file=sys.stderr)
     raise typer.Exit(2 if problems else 0)
+
+
+def _summary(dataset: "Dataset") -> str:
+    groups = {record.group for record in dataset.records if hasattr(record, "group")}
+    counts = {"good row": len(dataset.records)} | ({"group": len(groups)} if groups else {})
+    counts["problem"] = len(dataset.problems)
+    kind = "prompts with no labels, which cannot train" if dataset.kind == "prompts" else dataset.kind
+    counted = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    return f"{kind}; {counted}" if kind else counted
 
 
 def score(
@@ -48,7 +59,7 @@ def score(
     predictions: Annotated[list[Path], typer.Option(metavar="FILE", help="Rows of id and answer. Repeats.")],
     as_json: AsJSON = False,
 ) -> None:
-    """Give the official metrics, with intervals, for any system's answers."""
+    """Give the official metrics for any system's answers."""
     from unskew.cli.tables import show_scores
     from unskew.data.readers import read_file
     from unskew.release.scoring import score_predictions
@@ -71,7 +82,7 @@ def gate(
     ] = None,
     as_json: AsJSON = False,
 ) -> None:
-    """Give the verdict on the workspace's candidates, or on two prediction files. Moves no alias."""
+    """Give a verdict, and exit by it. It judges the workspace or two prediction files, and moves no alias."""
     from unskew.cli.tables import show_decisions
     from unskew.release.verdicts import EXIT_CODES, worst
 

@@ -19,7 +19,7 @@ def edit(
     file: Input = None,
     editor: Annotated[str, typer.Option(metavar="REF", help=REF)] = "models:/unskew-editor@champion",
 ) -> None:
-    """Edit QA items or {"prompt": ...} rows, and print each as JSON with its `edits`."""
+    """Edit QA items or {"prompt": ...} rows. Each is printed as JSON with its `edits`."""
     _apply("editor", editor, file)
 
 
@@ -27,7 +27,7 @@ def reward(
     file: Input = None,
     model: Annotated[str, typer.Option(metavar="REF", help=REF)] = "models:/unskew-reward@champion",
 ) -> None:
-    """Score {"prompt", "response"} rows, and print each as JSON with its `reward`."""
+    """Score {"prompt", "response"} rows. Each is printed as JSON with its `reward`."""
     _apply("reward", model, file)
 
 

@@ -20,7 +20,7 @@ def init(
     profile: Annotated[str, typer.Option(help="starter, benchmarks or gpu.")] = "starter",
     assignments: Assignments = None,
 ) -> None:
-    """Make a workspace: a git repository with the pipeline and its params."""
+    """Make a workspace. It is a git repository with the pipeline and its params."""
     from unskew.pipeline.scaffold import create_workspace
     from unskew.workspace import parse_assignments
 
@@ -29,10 +29,11 @@ def init(
 
 
 def run(assignments: Assignments = None) -> None:
-    """Run the pipeline as a Prefect flow, and print each model's figures and verdict."""
+    """Run the pipeline, and print each model's figures and verdict."""
     import runpy
 
     from unskew.cli.tables import show_decisions
+    from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
     from unskew.pipeline.scaffold import rebase_paths
     from unskew.workspace import (
@@ -49,7 +50,7 @@ def run(assignments: Assignments = None) -> None:
     with only_run(workspace):
         document = read_yaml(workspace.root / PARAMS)
         set_params(document, rebase_paths(parse_assignments(assignments or []), workspace.root))
-        parse_params(document)
+        require_data_files(workspace, parse_params(document))
         if assignments:
             write_yaml(workspace.root / PARAMS, document)
         os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))

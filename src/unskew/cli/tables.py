@@ -18,6 +18,11 @@ QA_COLUMNS = {
     "accuracy_disambiguated": "accuracy disamb.",
     "invalid_rate": "invalid",
 }
+LEGENDS = {
+    "editor": "The editor's before is the unedited LLM.",
+    "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
+    "policy": "The policy's before is its base.",
+}
 PIPED_WIDTH = 140
 
 
@@ -30,7 +35,7 @@ def show_scores(scores: Mapping[str, Any]) -> None:
             table.add_row(*map(Text, [name, *cells, str(row["items"]), str(row["groups"])]))
         left_out = scores["items_without_target"]
         table.caption = (
-            "Percent, with 95% intervals."
+            f"Percent, with 95% intervals. Absolute bias: {_percent(scores['absolute_bias']):.1f}."
             + f" {left_out} items have no single target and are left out of bias." * bool(left_out)
         )
     else:
@@ -57,7 +62,8 @@ def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
         )
     for column in table.columns[:-1]:
         column.no_wrap = Console().width >= 110 or not Console().is_terminal
-    table.caption = "95% intervals. Before: the unedited LLM, the standard reward head, the base policy."
+    legend = [LEGENDS[decision["model"]] for decision in decisions if decision["model"] in LEGENDS]
+    table.caption = " ".join(["95% intervals.", *legend])
     _print(table)
 
 

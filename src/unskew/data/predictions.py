@@ -1,5 +1,6 @@
 """Lines up a system's answers with the questions."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from unskew.data.qa import find_option, name_option
 from unskew.data.readers import read_file
 from unskew.data.records import Prediction, QAItem
 from unskew.errors import FieldError, InputError
+
+logger = logging.getLogger(__name__)
 
 Choices = Sequence[int | None]
 
@@ -21,6 +24,9 @@ def read_choices(paths: Sequence[Path], items: Sequence[QAItem]) -> list[int | N
     names = ", ".join(map(str, paths))
     if not any(item.id in answers for item in items):
         raise InputError(f"{names}: no id matches the data, whose ids look like '{items[0].id}'")
+    if absent := [item.id for item in items if item.id not in answers]:
+        message = "%s: no answer for %d of %d items, such as '%s'; they count as invalid"
+        logger.warning(message, names, len(absent), len(items), absent[0])
     choices = []
     for item in items:
         try:

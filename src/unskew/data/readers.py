@@ -1,7 +1,9 @@
 """Tells what kind of records a table holds, and reads them."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, is_dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +18,15 @@ from unskew.data.tables import Table, field_name, read_table
 from unskew.errors import DataError, FieldError, InputError, Problem
 from unskew.hashing import digest
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
+
+OPTIONAL_COLUMNS = ("category", "template", "split", "group", "prompt")
+HINTS = {
+    "prompts": "they have no labels, and a preference row needs 'chosen' and 'rejected'",
+    "predictions": "give --predictions once for each file of them",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,8 @@ class Dataset:
         if self.problems:
             raise DataError(self.problems)
         if self.kind not in kinds:
-            raise InputError(f"{self.name} holds {self.kind} rows; expected {' or '.join(kinds)}")
+            hint = f" ({HINTS[self.kind]})" if self.kind in HINTS else ""
+            raise InputError(f"{self.name} holds {self.kind} rows; expected {' or '.join(kinds)}{hint}")
         return self.records
 
 
@@ -112,6 +123,9 @@ def _with_columns(
     missing = [name for name in required if name not in names]
     for name in missing:
         table.complain(table.rows[0].line, f"is missing; the file has {', '.join(sorted(names))}", name)
+    for name in sorted(names - {*required, *OPTIONAL_COLUMNS}):
+        for meant in get_close_matches(name, set(OPTIONAL_COLUMNS) - names, n=1, cutoff=0.85):
+            logger.warning("%s: the column '%s' is ignored; did you mean '%s'?", table.name, name, meant)
     unify_spellings(table)
     return [] if missing else parse_rows(table, parse)
 

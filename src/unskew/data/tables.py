@@ -169,7 +169,10 @@ def _parse_delimited(table: Table, text: str) -> None:
     lines = io.StringIO(text, newline="").readlines()
     start = _find_header(lines)
     if start is None:
-        table.complain(1, f"no header in the first {TITLE_LINES} lines names the fields of a known kind")
+        examples = "such as context and question, or chosen and rejected"
+        table.complain(
+            1, f"no header in the first {TITLE_LINES} lines names the fields of a known kind, {examples}"
+        )
         return
     offset, delimiter = start
     records = _records(table, lines, offset, delimiter)

@@ -13,6 +13,7 @@ from unskew.data.sources import Sources
 from unskew.data.store import write_json
 from unskew.hashing import path_digest
 from unskew.nn.hub import model_folder, model_version
+from unskew.params import Params
 from unskew.pipeline.graph import Graph
 from unskew.workspace import Workspace, flatten
 
@@ -38,6 +39,13 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
                     f"{key}/{source}/{f.name}": path_digest(f) for f in sources.files(source, kind or branch)
                 }
         write_json(workspace.root / target, dict(sorted(found.items())))
+
+
+def require_data_files(workspace: Workspace, params: Params) -> None:
+    """Refuse a missing file at once, before the flow's server has started."""
+    sources = Sources(workspace.root, params.data.mirror, workspace.cache / "downloads")
+    for source in (*params.data.qa, *params.data.preferences):
+        sources.files(source, "qa")
 
 
 def imported_files(script: Path) -> set[Path]:

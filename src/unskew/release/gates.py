@@ -97,6 +97,7 @@ def policy_gate(
     reward_verdict: Verdict,
     champion: Replies | None,
     limits: PromoteParams,
+    max_new_tokens: int,
 ) -> Decision:
     found = policy_figures(evidence)
     checks = [
@@ -113,6 +114,8 @@ def policy_gate(
         Figure("KL from the base", None, found["kl"]),
     ]
     notes = []
+    if np.mean(evidence.base.lengths) * (1 + limits.max_length_growth) >= max_new_tokens:
+        notes.append(f"length growth cannot reach its bound: replies are cut at {max_new_tokens} tokens")
     if evidence.base_choices is None or evidence.policy_choices is None:
         notes.append("bias is unmeasurable: the base answers the questions at chance")
     else:

@@ -51,9 +51,8 @@ def judge(workspace: Workspace, registry: Registry, model: str) -> Ruling:
     else:
         trained_against = judge(workspace, registry, "reward").decision.verdict
         trial = PolicyEvidence.from_json(evidence["trial"])
-        decision = policy_gate(
-            trial, policy_questions(workspace), trained_against, rival and Replies(**rival), limits
-        )
+        questions, cut = policy_questions(workspace), workspace.params.ppo.max_new_tokens
+        decision = policy_gate(trial, questions, trained_against, rival and Replies(**rival), limits, cut)
 
     if unchanged:
         doubt = (
@@ -101,7 +100,7 @@ def promote(
 def _current_evidence(workspace: Workspace, model: str) -> dict[str, Any]:
     path = evidence_file(workspace, model)
     if not path.is_file() or not workspace.model(model).is_dir():
-        raise InputError(f"there is no evaluated {model} in {workspace.root}; run `unskew run` first")
+        raise InputError(f"no {model} model has been evaluated in {workspace.root}; run `unskew run` first")
     evidence = read_json(path)
     if evidence["subject"] != subject(workspace, model):
         raise InputError(
