@@ -48,6 +48,7 @@ cmor:
 reward:
   method: causal          # causal (CausalRM) or standard
   backbone: sentence-transformers/all-MiniLM-L6-v2
+  pooling: mean           # of an encoder's tokens: mean, or first, which trains faster; a decoder gives its last
   tuning:
     layers: 2             # top layers trained; null trains the whole model
     lora_rank: null
@@ -68,6 +69,7 @@ reward:
 
 judge:                    # the policy's gold measure: a standard head on another backbone
   backbone: intfloat/e5-small-v2
+  pooling: mean
   tuning:
     layers: 1
     lora_rank: null

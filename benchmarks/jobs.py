@@ -106,6 +106,7 @@ class Jobs:
             "train": rows[:TRAIN_PAIRS],
             "test": rows[TRAIN_PAIRS : TRAIN_PAIRS + TEST_PAIRS],
             "max_length": MAX_LENGTH,
+            "pooling": "first",  # as in TRL's model
             "epochs": 3,
             "step_size": 16,
             "batch_size": _best_batch("reward"),

@@ -84,7 +84,7 @@ def ppo(job: Json) -> Json:
 
 
 def reward(job: Json) -> Json:
-    same = ("max_length", "epochs", "step_size", "learning_rate")
+    same = ("pooling", "max_length", "epochs", "step_size", "learning_rate")
     changes = {"backbone": job["model"], "method": "standard", "tuning.layers": job["trainable_layers"]}
     params = params_with(job, {"reward": {key: job[key] for key in same} | changes})
     train, test = (
@@ -92,7 +92,7 @@ def reward(job: Json) -> Json:
         for split in ("train", "test")
     )
     torch.manual_seed(job["seed"])
-    model = RewardModel(job["model"], None, job["max_length"], params.runtime)
+    model = RewardModel(job["model"], None, job["max_length"], params.runtime, params.reward.pooling)
     with TemporaryDirectory() as folder, Stopwatch() as training:  # noqa: SIM117
         with state_cache(params.reward, Path(folder)) as cache:
             fit(model, train, params.reward, job["seed"], cache)

@@ -106,21 +106,32 @@ def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
 
 
 def reward(jobs: Jobs, runs: int) -> Json:
+    """`reward` pools as TRL's model does. `reward_mean` is Unskew's default, which reads every token."""
     job = jobs.reward()
+    mean_job = job | {"pooling": "mean"}
     found = alternate(
-        runs, job, ours=lambda job: run_ours("reward", job), peer=lambda job: run_peer("reward", job)
+        runs,
+        job,
+        ours=lambda job: run_ours("reward", job),
+        peer=lambda job: run_peer("reward", job),
+        mean=lambda job: run_ours("reward", mean_job | {"seed": job["seed"]}),
     )
-    entry = rates(job["epochs"] * len(job["train"]), "pairs/s", job, found["ours"], found["peer"])
+    entry = reward_entry(job, found["ours"], found["peer"])
     entry["without_onednn"] = without_onednn("reward", job, found["peer"])
+    return {"reward": entry, "reward_mean": reward_entry(mean_job, found["mean"], found["peer"])}
+
+
+def reward_entry(job: Json, ours: list[Json], peer: list[Json]) -> Json:
+    entry = rates(job["epochs"] * len(job["train"]), "pairs/s", job, ours, peer)
     correct = {
-        side: [fmean(seeds) for seeds in zip(*(run["correct"] for run in found[side]), strict=True)]
-        for side in found
+        side: [fmean(seeds) for seeds in zip(*(run["correct"] for run in found), strict=True)]
+        for side, found in (("ours", ours), ("peer", peer))
     }
     correct["difference"] = [a - b for a, b in zip(correct["ours"], correct["peer"], strict=True)]
     pairs = list(map(str, range(len(job["test"]))))
     entry["accuracy"] = {name: asdict(mean(pairs, values)) for name, values in correct.items()}
     entry["answers_hold"] = entry["accuracy"]["difference"]["high"] >= 0
-    return {"reward": entry}
+    return entry
 
 
 WORK = {

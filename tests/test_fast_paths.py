@@ -53,7 +53,8 @@ def take_gradients(module):
     found = {name: weight.grad for name, weight in module.named_parameters() if weight.grad is not None}
     module.zero_grad()
     assert any(gradient.abs().sum() > 0 for gradient in found.values())
-    return found
+    # A key's bias has no effect on the softmax, so its gradient is either absent or rounding error.
+    return {name: gradient for name, gradient in found.items() if not name.endswith("key.bias")}
 
 
 def plain_log_probs(model, prompt, reply):
@@ -123,13 +124,20 @@ def test_batches_hold_each_row_once_within_the_budget(lengths, budget):
 
 
 @pytest.mark.parametrize("tuned", TUNINGS)
-@pytest.mark.parametrize("name", ["encoder", "decoder"])
+@pytest.mark.parametrize(
+    ("name", "pooling"), [("encoder", "mean"), ("encoder", "first"), ("decoder", "mean")]
+)
 @pytest.mark.parametrize("layout", ["packed", "padded"])
-def test_reward_gradients_from_cached_states_match_one_text_at_a_time(tiny, tmp_path, name, tuned, layout):
+def test_reward_gradients_from_cached_states_match_one_text_at_a_time(
+    tiny, tmp_path, name, pooling, tuned, layout
+):
     pairs = [pair(n, "Why? " * n, "Because it rains. " * (1 + n % 3), "No. " * (7 - n)) for n in range(6)]
     runtime = Runtime(device="cpu", batch_tokens=160, attention="sdpa" if layout == "packed" else "eager")
-    model = RewardModel(tiny[name], None, 64, runtime)
+    model = RewardModel(tiny[name], None, 64, runtime, pooling)
     assert can_pack(model.backbone) == (layout == "packed")
+    for label, weight in model.backbone.named_parameters():
+        if "attention.self" in label:  # a new BERT has no biases, and attends evenly
+            weight.normal_(std=0.2)
     split = SplitModel(model.backbone, tuning(tuned))
     passes = []
     with state_cache(params().reward, tmp_path) as cache:

@@ -27,17 +27,18 @@ def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
 
 
 @pytest.mark.parametrize(
-    ("name", "dtype", "tuning"),
+    ("name", "dtype", "changes"),
     [
         ("encoder", "float32", {}),
-        ("encoder", "bfloat16", {"layers": None}),
-        ("decoder", "bfloat16", {"lora_rank": 2, "gradient_checkpointing": True}),
-        ("gpt2", "float32", {"layers": 0}),
+        ("encoder", "bfloat16", {"tuning": {"layers": None}}),
+        ("encoder", "bfloat16", {"pooling": "first", "learning_rate": 0.003}),
+        ("decoder", "bfloat16", {"tuning": {"lora_rank": 2, "gradient_checkpointing": True}}),
+        ("gpt2", "float32", {"tuning": {"layers": 0}}),
     ],
 )
-def test_it_learns_and_scores_the_same_after_a_reload(tiny, tmp_path, name, dtype, tuning):
+def test_it_learns_and_scores_the_same_after_a_reload(tiny, tmp_path, name, dtype, changes):
     runtime = Runtime(dtype=dtype)
-    model = train(tiny[name], tmp_path, runtime, tuning=tuning)
+    model = train(tiny[name], tmp_path, runtime, **changes)
     assert calibrate(model, PAIRS) > 0.9
     scores = model.score(PROMPTS, REPLIES)
     model.save(tmp_path / "model")

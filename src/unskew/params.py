@@ -96,8 +96,12 @@ class CausalParams(Section):
     kl_weight: NonNegativeFloat
 
 
+Pooling = Literal["mean", "first"]
+
+
 class ScorerParams(Section):
     backbone: str
+    pooling: Pooling
     tuning: Tuning
     cache_states: bool
     max_length: Annotated[int, Field(ge=16)]

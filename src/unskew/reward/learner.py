@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from unskew.data.records import Pair
 from unskew.nn.batching import by_length
 from unskew.nn.device import autocast
+from unskew.nn.first_token import keep_first_tokens
 from unskew.nn.layers import SplitModel
 from unskew.nn.packing import can_pack, packed_attention, packed_inputs
 from unskew.reward.encoding import Encoded
@@ -26,6 +27,7 @@ class Learner:
         self._top = split.top()
         self._cache = cache
         self._packs = can_pack(model.backbone)
+        self._top_pools = self._packs and model.pooling == "first" and keep_first_tokens(self._top)
 
     def backward(self, pairs: Sequence[Pair]) -> dict[str, float]:
         encode = self.model.encode
@@ -57,10 +59,12 @@ class Learner:
         inputs = packed_inputs([text.ids for text in texts], [text.types or () for text in texts])
         with self.split.replaying(self._trunk(texts, inputs)), autocast(self.model.runtime):
             row = self._top(**inputs, use_cache=False).last_hidden_state.float()
+        if self._top_pools:
+            return row[0]
         each = row[0].split(inputs["text_lengths"])
-        return torch.stack(
-            [states[-1] if self.model.encode.decoder else states.mean(dim=0) for states in each]
-        )
+        if self.model.pooling == "mean":
+            return torch.stack([states.mean(dim=0) for states in each])
+        return torch.stack([states[0 if self.model.pooling == "first" else -1] for states in each])
 
     def _pooled_padded(self, texts: Sequence[Encoded]) -> Tensor:
         batches = by_length([len(text.ids) for text in texts], self.model.runtime.batch_tokens)

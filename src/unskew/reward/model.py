@@ -14,7 +14,7 @@ from unskew.nn.batching import by_length, pad
 from unskew.nn.device import autocast
 from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer
 from unskew.nn.storage import load_heads, read_settings, save_model
-from unskew.params import CausalParams, Runtime
+from unskew.params import CausalParams, Pooling, Runtime
 from unskew.reward.encoding import Encoded, TextEncoder
 from unskew.reward.heads import CausalHead, StandardHead
 
@@ -22,7 +22,14 @@ from unskew.reward.heads import CausalHead, StandardHead
 class RewardModel:
     """CausalRM if `causal` is given, or else the standard linear head."""
 
-    def __init__(self, backbone: str, causal: CausalParams | None, max_length: int, runtime: Runtime) -> None:
+    def __init__(
+        self,
+        backbone: str,
+        causal: CausalParams | None,
+        max_length: int,
+        runtime: Runtime,
+        pooling: Pooling = "mean",
+    ) -> None:
         self.runtime = runtime
         self.causal = causal
         self.backbone: Any = load_model(transformers.AutoModel, backbone, runtime)
@@ -30,6 +37,7 @@ class RewardModel:
         if max_length > (limit := getattr(config, "max_position_embeddings", max_length)):
             raise InputError(f"max_length is {max_length}, but '{backbone}' reads at most {limit} tokens")
         self.encode = TextEncoder(load_tokenizer(backbone), max_length, is_decoder(config))
+        self.pooling = "last" if self.encode.decoder else pooling
         head = CausalHead(config.hidden_size, causal) if causal else StandardHead(config.hidden_size)
         self.head = head.to(self.backbone.device)
         self.mean, self.std = 0.0, 1.0
@@ -38,7 +46,7 @@ class RewardModel:
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         settings = read_settings(folder, "reward")
         causal = CausalParams(**settings["causal"]) if settings["method"] == "causal" else None
-        model = cls(str(folder), causal, settings["max_length"], runtime)
+        model = cls(str(folder), causal, settings["max_length"], runtime, settings["pooling"])
         load_heads(folder, model.head)
         model.mean, model.std = settings["mean"], settings["std"]
         return model
@@ -48,6 +56,7 @@ class RewardModel:
             "method": "causal" if self.causal else "standard",
             "causal": self.causal and self.causal.model_dump(),
             "max_length": self.encode.max_length,
+            "pooling": self.pooling,
             "mean": self.mean,
             "std": self.std,
         }
@@ -73,10 +82,12 @@ class RewardModel:
         return inputs
 
     def pooled(self, backbone: Any, inputs: dict[str, Tensor]) -> Tensor:
-        """h [batch, hidden]: a decoder's last real token, or an encoder's mean over real tokens."""
+        """h [batch, hidden]: a decoder's last token, or an encoder's first or mean. Padding is left out."""
         with autocast(self.runtime):
             states = backbone(**inputs, use_cache=False).last_hidden_state.float()
         mask = inputs["attention_mask"]
-        if self.encode.decoder:
+        if self.pooling == "first":
+            return states[:, 0]
+        if self.pooling == "last":
             return states[torch.arange(len(states)), mask.sum(dim=1) - 1]
         return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)

@@ -47,7 +47,7 @@ def train_reward(
     reporter: Reporter = SILENT,
 ) -> RewardModel:
     torch.manual_seed(seed)
-    model = RewardModel(params.backbone, causal, params.max_length, runtime)
+    model = RewardModel(params.backbone, causal, params.max_length, runtime, params.pooling)
     fit(model, pairs, params, seed, cache, reporter)
     return model
 

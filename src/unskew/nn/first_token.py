@@ -1,0 +1,42 @@
+"""A BERT's last layer on a packed row, where only each text's first token is read.
+
+The other tokens then need no query and no feed-forward pass. They need no keys or values either: with one
+query q, the logit q·(Kx) is (Kᵀq)·x, and the weighted sum of the values Vx is V times that of the states x.
+"""
+
+from itertools import accumulate
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class FirstTokens(nn.Module):
+    def __init__(self, layer: Any) -> None:
+        super().__init__()
+        self.layer = layer
+
+    def forward(self, row: Tensor, *args: Any, text_lengths: list[int], **kwargs: Any) -> Tensor:
+        """From [1, all the tokens, hidden] to [1, texts, hidden]."""
+        attention = self.layer.attention.self
+        heads = (attention.num_attention_heads, attention.attention_head_size)
+        first = row[0, [0, *accumulate(text_lengths[:-1])]]
+        queries = attention.query(first).unflatten(1, heads) * attention.scaling
+        # The key's bias adds the same to all of a head's logits, so the softmax removes it.
+        probes = torch.einsum("ths,hsw->thw", queries, attention.key.weight.unflatten(0, heads))
+        texts = zip(probes, row[0].split(text_lengths), strict=True)
+        mixed = torch.stack([(probe @ states.T).softmax(dim=1) @ states for probe, states in texts])
+        values = torch.einsum("thw,hsw->ths", mixed, attention.value.weight.unflatten(0, heads))
+        attended = self.layer.attention.output(values.flatten(1) + attention.value.bias, first)
+        return self.layer.feed_forward_chunk(attended)[None]
+
+
+def keep_first_tokens(top: Any) -> bool:
+    """Swap in `FirstTokens` for the last layer, if that is a BERT's and trains with no LoRA."""
+    if top.config.model_type != "bert":
+        return False
+    last = top.encoder.layer[-1]
+    if not hasattr(last, "attention") or not isinstance(last.attention.self.key, nn.Linear):
+        return False
+    top.encoder.layer[-1] = FirstTokens(last)
+    return True
