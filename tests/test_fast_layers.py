@@ -27,7 +27,8 @@ def two_layers():
 
 @needs_onednn
 @pytest.mark.parametrize("shape", [(24,), (1, 24), (3, 5, 24), (9, 11, 24), (0, 24)])
-def test_fast_linear_layers_give_torchs_outputs_and_gradients(shape):
+def test_fast_linear_layers_give_torchs_outputs_and_gradients(monkeypatch, shape):
+    monkeypatch.setattr("unskew.nn.linear.INTEL", False)
     plain, fast, inputs = two_layers(), two_layers(), torch.randn(shape, requires_grad=True)
     accelerate(fast)
     assert isinstance(fast[0], FastLinear)
@@ -48,6 +49,14 @@ def test_packing_keeps_outputs_and_weights():
     assert_close(packed(inputs), plain(inputs), **TIGHT)
     unpack(packed)
     assert_close(packed.state_dict(), plain.state_dict(), atol=0, rtol=0)
+
+
+@needs_onednn
+@pytest.mark.parametrize("intel", [False, True])
+def test_layers_that_read_whole_texts_stay_with_mkl_on_intel(monkeypatch, intel):
+    monkeypatch.setattr("unskew.nn.linear.INTEL", intel)
+    pack(layers := two_layers(), decoding=False)
+    assert isinstance(layers[0], PackedLinear) != intel
 
 
 @pytest.mark.parametrize(("trained", "cap"), [(False, None), (True, None), (False, 2.0)])

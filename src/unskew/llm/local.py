@@ -65,5 +65,6 @@ class LocalLLM:
         seq2seq = load_config(self._params.model).is_encoder_decoder
         auto_class = transformers.AutoModelForSeq2SeqLM if seq2seq else transformers.AutoModelForCausalLM
         model = load_model(auto_class, self._params.model, self._runtime)
-        pack(model)
+        pack(model, decoding=False)
+        pack(model.get_decoder())
         return model

@@ -53,7 +53,7 @@ class SplitModel:
             model.disable_input_require_grads()
             for layer in top:
                 layer.training = True  # on the layer alone: it checkpoints, and dropout within stays off
-        pack(self._layers[: self.depth])
+        pack(self._layers[: self.depth], decoding=model.can_generate())
 
     def top(self, part: nn.Module | None = None, *, own_weights: bool = False) -> Any:
         """The model, or a part that holds its layers, to call within `replaying`.

@@ -2,6 +2,7 @@
 
 Torch's own go through MKL, which leaves an AMD processor's widest instructions unused and rearranges the
 weights on every call. Packing a frozen layer's weights once helps most in the small batches of decoding.
+On an Intel processor that is oneDNN's only gain: MKL is the faster there for any large product.
 """
 
 import os
@@ -13,6 +14,7 @@ from torch import Tensor, nn
 TYPICAL_ROWS = 256
 # On other architectures oneDNN is either absent or untested here.
 ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+INTEL = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
 
 
 def _product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -45,7 +47,7 @@ def _weight_gradient(gradient: Tensor, inputs: Tensor) -> Tensor:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not _suits(weight) or not inputs.numel() or torch.is_autocast_enabled("cpu"):
+    if INTEL or not _suits(weight) or not inputs.numel() or torch.is_autocast_enabled("cpu"):
         return nn.functional.linear(inputs, weight, bias)
     return _Linear.apply(inputs, weight, bias) if torch.is_grad_enabled() else _product(inputs, weight, bias)
 
@@ -83,8 +85,13 @@ def accelerate(module: nn.Module) -> None:
             layer.__class__ = FastLinear
 
 
-def pack(module: nn.Module) -> None:
-    """Pack the module's float32 CPU linear layers in place, and leave any other as it is."""
+def pack(module: nn.Module, *, decoding: bool = True) -> None:
+    """Pack the module's float32 CPU linear layers in place, and leave any other as it is.
+
+    `decoding` says that the module will be given a few tokens at a time.
+    """
+    if INTEL and not decoding:
+        return
     for parent in _parents(module):
         for name, child in parent.named_children():
             if type(child) in (nn.Linear, FastLinear) and _suits(child.weight):  # type: ignore[arg-type]
