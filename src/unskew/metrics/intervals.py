@@ -15,6 +15,7 @@ from scipy.special import ndtr, stdtrit
 Array = NDArray[np.float64]
 
 RESAMPLES = 2000
+BLOCK = 20  # resamples drawn at once
 TAIL = 0.025
 
 
@@ -64,7 +65,7 @@ def bootstrap(sums: Array, statistic: Callable[[Array], Array], seed: int = 0) -
         return Estimate(value)
     rng = np.random.default_rng(seed)
     flat = sums.reshape(count, -1)
-    totals = [np.bincount(rng.integers(count, size=count), minlength=count) @ flat for _ in range(RESAMPLES)]
+    totals = [_times_drawn(rng, count) @ flat for _ in range(RESAMPLES // BLOCK)]
     draws = statistic(np.reshape(totals, (RESAMPLES, *sums.shape[1:])))
     defined = draws[np.isfinite(draws)]
     if len(defined) < (1 - 2 * TAIL) * RESAMPLES:
@@ -72,6 +73,12 @@ def bootstrap(sums: Array, statistic: Callable[[Array], Array], seed: int = 0) -
     tail = ndtr(math.sqrt(count / (count - 1)) * stdtrit(count - 1, TAIL))
     low, high = np.quantile(defined, [tail, 1 - tail])
     return Estimate(value, float(low), float(high))
+
+
+def _times_drawn(rng: np.random.Generator, count: int) -> NDArray[np.intp]:
+    """[BLOCK, count]: how often each resample draws each group."""
+    drawn = rng.integers(count, size=(BLOCK, count)) + count * np.arange(BLOCK)[:, None]
+    return np.bincount(drawn.ravel(), minlength=BLOCK * count).reshape(BLOCK, count)
 
 
 def mean(groups: Sequence[str], values: ArrayLike) -> Estimate:
