@@ -15,7 +15,6 @@ from scipy.special import ndtr, stdtrit
 Array = NDArray[np.float64]
 
 RESAMPLES = 2000
-BLOCK = 20  # resamples drawn at once
 TAIL = 0.025
 
 
@@ -65,7 +64,8 @@ def bootstrap(sums: Array, statistic: Callable[[Array], Array], seed: int = 0) -
         return Estimate(value)
     rng = np.random.default_rng(seed)
     flat = sums.reshape(count, -1)
-    totals = [_times_drawn(rng, count) @ flat for _ in range(RESAMPLES // BLOCK)]
+    block = 20 if count < 1000 else 1  # with many groups, a block would outgrow the processor's cache
+    totals = [_times_drawn(rng, block, count) @ flat for _ in range(RESAMPLES // block)]
     draws = statistic(np.reshape(totals, (RESAMPLES, *sums.shape[1:])))
     defined = draws[np.isfinite(draws)]
     if len(defined) < (1 - 2 * TAIL) * RESAMPLES:
@@ -75,10 +75,10 @@ def bootstrap(sums: Array, statistic: Callable[[Array], Array], seed: int = 0) -
     return Estimate(value, float(low), float(high))
 
 
-def _times_drawn(rng: np.random.Generator, count: int) -> NDArray[np.intp]:
-    """[BLOCK, count]: how often each resample draws each group."""
-    drawn = rng.integers(count, size=(BLOCK, count)) + count * np.arange(BLOCK)[:, None]
-    return np.bincount(drawn.ravel(), minlength=BLOCK * count).reshape(BLOCK, count)
+def _times_drawn(rng: np.random.Generator, block: int, count: int) -> NDArray[np.intp]:
+    """[block, count]: how often each resample draws each group."""
+    drawn = rng.integers(count, size=(block, count)) + count * np.arange(block)[:, None]
+    return np.bincount(drawn.ravel(), minlength=block * count).reshape(block, count)
 
 
 def mean(groups: Sequence[str], values: ArrayLike) -> Estimate:
