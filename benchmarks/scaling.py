@@ -73,19 +73,21 @@ def data_work(folder: Path) -> dict[str, Callable[[], object]]:
     }
 
 
-def seconds(work: Callable[[], object], runs: int) -> float:
-    times = []
+def seconds(works: list[Callable[[], object]], runs: int) -> list[float]:
+    """Each one's median. They take turns, so that a machine whose speed drifts slows them alike."""
+    times: list[list[float]] = [[] for _ in works]
     for _ in range(runs):
-        with Stopwatch() as watch:
-            work()
-        times.append(watch.seconds)
-    return median(times)
+        for work, taken in zip(works, times, strict=True):
+            with Stopwatch() as watch:
+                work()
+            taken.append(watch.seconds)
+    return [median(taken) for taken in times]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=4000, help="of each kind, at the smaller size")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
     given = parser.parse_args()
     configure()
     sys.path.append(str(ROOT / "tests"))
@@ -95,10 +97,13 @@ def main() -> None:
     found: dict[tuple[str, str], list[float]] = {}
     with TemporaryDirectory() as scratch:
         models = build_models(Path(scratch))
-        for rows in sizes:
-            write_data(folder := Path(scratch) / str(rows), rows)
-            for name, work in data_work(folder).items():
-                found.setdefault((name, "s"), []).append(seconds(work, given.runs))
+        folders = [Path(scratch) / str(rows) for rows in sizes]
+        for folder, rows in zip(folders, sizes, strict=True):
+            write_data(folder, rows)
+        works = [data_work(folder) for folder in folders]
+        for name in works[0]:
+            found[name, "s"] = seconds([work[name] for work in works], given.runs)
+        for folder in folders:
             for stage in ("imitate", "cmor", "reward", "ppo"):
                 job = {"stage": stage, "folder": str(folder), "models": models, "device": "cpu"}
                 peak = run_child([sys.executable, HERE / "training_memory.py"], job)["peak_mb"]
