@@ -53,8 +53,7 @@ def take_gradients(module):
     found = {name: weight.grad for name, weight in module.named_parameters() if weight.grad is not None}
     module.zero_grad()
     assert any(gradient.abs().sum() > 0 for gradient in found.values())
-    # A key's bias has no effect on the softmax, so its gradient is either absent or rounding error.
-    return {name: gradient for name, gradient in found.items() if not name.endswith("key.bias")}
+    return found
 
 
 def plain_log_probs(model, prompt, reply):
@@ -143,6 +142,9 @@ def test_reward_gradients_from_cached_states_match_one_text_at_a_time(
     with state_cache(params().reward, tmp_path) as cache:
         learner = Learner(model, split, cache)
         for _ in ("cold", "warm"):
+            if pooling == "first":  # the last key's bias may go unread, so its plain gradient must be zero
+                bias = model.backbone.encoder.layer[-1].attention.self.key.bias
+                bias.grad = torch.zeros_like(bias) if bias.requires_grad else None
             with split.recording() as trunk_runs:
                 loss = learner.backward(pairs)["loss"]
             passes.append((loss, take_gradients(model.backbone), take_gradients(model.head)))
