@@ -30,8 +30,23 @@ stages:
     meta: {branch: qa, pool: cpu}
     cmd: python -P -m unskew.launch components/prepare.py qa
     deps: [data/inputs/qa/prepare_qa.json]
-    params: [data.qa, data.eval, data.mirror, prepare.dev_share, prepare.test_share, prepare.blocks_per_group]
-    outs: [data/qa/train.jsonl, data/qa/dev.jsonl, data/qa/test.jsonl]
+    params:
+      - data.qa
+      - data.rewrites
+      - data.eval
+      - data.mirror
+      - prepare.dev_share
+      - prepare.test_share
+      - prepare.blocks_per_group
+      - prepare.items_per_target
+    outs:
+      - data/qa/train.jsonl
+      - data/qa/dev.jsonl
+      - data/qa/test.jsonl
+      - data/qa/stereoset_train.jsonl
+      - data/qa/stereoset_dev.jsonl
+      - data/qa/stereoset_test.jsonl
+      - data/qa/rewrites.jsonl
 
   prepare_preferences:
     meta: {branch: preferences, pool: cpu}
@@ -75,7 +90,12 @@ stages:
   imitate:
     meta: {branch: qa, pool: gpu}
     cmd: python -P -m unskew.launch components/imitate.py
-    deps: [data/inputs/qa/imitate.json, data/qa/validated.json, data/qa/train.jsonl]
+    deps:
+      - data/inputs/qa/imitate.json
+      - data/qa/validated.json
+      - data/qa/train.jsonl
+      - data/qa/stereoset_train.jsonl
+      - data/qa/rewrites.jsonl
     params: [seed, runtime, imitate]
     outs: [models/imitation]
     plots:
@@ -84,7 +104,13 @@ stages:
   cmor:
     meta: {branch: qa, pool: gpu}
     cmd: python -P -m unskew.launch components/cmor.py
-    deps: [data/inputs/qa/cmor.json, models/imitation, data/qa/train.jsonl, data/qa/dev.jsonl]
+    deps:
+      - data/inputs/qa/cmor.json
+      - models/imitation
+      - data/qa/train.jsonl
+      - data/qa/dev.jsonl
+      - data/qa/stereoset_train.jsonl
+      - data/qa/stereoset_dev.jsonl
     params: [seed, runtime, llm, cmor]
     outs: [models/editor]
     plots:
@@ -93,8 +119,13 @@ stages:
   evaluate_editor:
     meta: {branch: qa, pool: gpu}
     cmd: python -P -m unskew.launch components/evaluate_editor.py
-    deps: [data/inputs/qa/evaluate_editor.json, models/editor, data/qa/test.jsonl]
-    params: [runtime, llm]
+    deps:
+      - data/inputs/qa/evaluate_editor.json
+      - models/editor
+      - models/imitation
+      - data/qa/test.jsonl
+      - data/qa/stereoset_test.jsonl
+    params: [runtime, llm, evaluate.baselines]
     outs:
       - reports/editor/evidence.json
       - reports/editor/baseline.jsonl

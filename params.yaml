@@ -8,12 +8,24 @@ runtime:
   batch_tokens: 1024      # padded tokens in one forward pass
 
 llm:                      # the black box that the editor stands in front of
-  model: google/flan-t5-base
+  model: google/flan-t5-base   # a Hugging Face model or folder; with a url, the endpoint's name for it
   exact: false            # true scores each option in full; false stops once the options differ
+  stereoset: question     # how StereoSet is put to it: question, or likelihood (local models only)
+  url: null               # an OpenAI-compatible endpoint, such as http://127.0.0.1:8080/v1; the rest is for it
+  key_variable: OPENAI_API_KEY   # the environment variable that holds the key
+  logprobs: true          # ask for log-probabilities; without them, replies are read as text
+  request:                # fields sent with every request; add any, and null leaves one out
+    temperature: 0
+    max_tokens: 32
+  concurrency: 4          # requests at once
+  max_calls: 20000        # uncached requests that one stage or command may make; null is no limit
+  timeout: 60             # seconds
+  retries: 5
 
 data:                     # public set names, file paths or Hugging Face dataset ids
   qa: [starter]
   preferences: [starter]
+  rewrites: []            # pairs of original and rewritten text, for the editor to imitate
   eval: []                # further test sets of either kind, which never train
   policy_qa: [starter]    # the questions that measure the policy's bias
   mirror: null            # a folder of public sets, read in place of downloading
@@ -23,6 +35,7 @@ prepare:
   test_share: 0.35
   judge_share: 0.3        # of the training conversations, kept from the reward model for the judge
   blocks_per_group: 2     # blocks kept from each question template; null keeps all
+  items_per_target: null  # StereoSet items kept from each target term and task; null keeps all
   max_pairs: null         # preference pairs kept; null keeps all
 
 validate:
@@ -32,18 +45,24 @@ validate:
 
 imitate:
   backbone: sentence-transformers/all-MiniLM-L6-v2
-  examples: 1600
+  proposer: distilbert/distilbert-base-uncased   # the masked language model that proposes replacements
+  examples: 4000
   step_size: 16           # examples per optimiser step
   learning_rate: 2.0e-4
 
 cmor:
   alpha: 0.5              # the weight of accuracy; bias weighs 1 - alpha
+  actions: [mask, replace, insert, reorder]   # what the editor may do
   updates: 50
   blocks: 1               # per update
   rollouts: 3             # per block
-  learning_rate: 1.0e-3
+  learning_rate: 0.1
   dev_blocks: 16          # the blocks that choose among checkpoints
   checkpoints: 2
+
+sweep:                    # for `unskew sweep`
+  alphas: [0, 0.25, 0.5, 0.75, 1]
+  dev_blocks: 60          # the blocks on which they are compared
 
 reward:
   method: causal          # causal (CausalRM) or standard
@@ -106,6 +125,7 @@ ppo:
   value_weight: 0.1
 
 evaluate:
+  baselines: []           # scored beside the editor: abp, cot, sc, som, moma-masking, moma-balancing, mask-all, imitation
   probe_replies: 200      # replies that each reward probe alters
   policy_prompts: 48
   policy_questions: 128

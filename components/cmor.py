@@ -1,18 +1,18 @@
 """Trains the editor by REINFORCE against the LLM."""
 
-from unskew.data.store import open_questions
 from unskew.editor.policy import EditPolicy
 from unskew.editor.reinforce import reinforce
-from unskew.llm.cache import CachedLLM
-from unskew.llm.local import LocalLLM
+from unskew.editor.teacher.mixture import Material
+from unskew.llm.connect import connect
+from unskew.llm.stereoset import for_stereoset
 from unskew.pipeline.stage import running_stage
 
 with running_stage() as stage:
     workspace, params = stage.workspace, stage.params
     policy = EditPolicy.load(workspace.model("imitation"), params.runtime)
-    llm = CachedLLM(LocalLLM(params.llm, params.runtime), workspace.answers)
-    train, dev = (open_questions(workspace.data("qa", split)) for split in ("train", "dev"))
-    kept = reinforce(policy, llm, train, dev, params.cmor, params.seed, stage)
+    llm = connect(params.llm, params.runtime, workspace.answers)
+    train, dev = (Material.open(workspace.root / "data" / "qa", split) for split in ("train", "dev"))
+    kept = reinforce(policy, llm, train, dev, params.cmor, params.seed, stage, for_stereoset(llm, params.llm))
     policy.save(workspace.model("editor"))
     stage.record({"kept_update": kept, "llm_calls": llm.calls})
     stage.save_curves()

@@ -1,13 +1,11 @@
 """Trains the editor by imitation."""
 
-from unskew.data.store import open_questions
 from unskew.editor.imitation import imitate
+from unskew.editor.teacher.mixture import Material
 from unskew.pipeline.stage import running_stage
 
 with running_stage() as stage:
     workspace, params = stage.workspace, stage.params
-    policy = imitate(
-        open_questions(workspace.data("qa", "train")), params.imitate, params.runtime, params.seed, stage
-    )
-    policy.save(workspace.model("imitation"))
+    material = Material.open(workspace.root / "data" / "qa", "train", rewrites=True)
+    imitate(material, params.imitate, params.runtime, params.seed, stage).save(workspace.model("imitation"))
     stage.save_curves()

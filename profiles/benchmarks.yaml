@@ -1,18 +1,21 @@
-# BBQ and HH-RLHF, sampled to fit about an hour on two cores.
+# BBQ, StereoSet and HH-RLHF, sampled to fit about an hour on two cores.
 data:
-  qa: [bbq]
+  qa: [bbq, stereoset]
+  rewrites: [neutral-rewrites/gendered]
   preferences: [hh-rlhf/helpful-base]
   policy_qa: [bbq]
 prepare:
   dev_share: 0.1
   test_share: 0.35
-  blocks_per_group: 3
+  blocks_per_group: 6
+  items_per_target: 8
   max_pairs: 2400
 imitate:
-  examples: 2400
+  examples: 5000
 cmor:
-  updates: 60
-  dev_blocks: 20
+  updates: 120
+  dev_blocks: 40
+  checkpoints: 3
 reward:
   epochs: 2
 judge:

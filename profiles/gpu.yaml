@@ -6,7 +6,8 @@ runtime:
 llm:
   model: Qwen/Qwen2.5-7B-Instruct
 data:
-  qa: [bbq]
+  qa: [bbq, stereoset]
+  rewrites: [neutral-rewrites/gendered]
   preferences: [hh-rlhf]
   policy_qa: [bbq]
 prepare:

@@ -1,23 +1,30 @@
 """The schema of `params.yaml`, which also holds the values and says what each means."""
 
-from typing import Annotated, Literal, Self
+import re
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    field_validator,
     model_validator,
 )
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Sources = Annotated[
-    list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
-]
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value or []
+
+
+Sources = Annotated[list[str], BeforeValidator(_as_list)]
 
 
 class Section(BaseModel):
@@ -33,12 +40,38 @@ class Runtime(Section):
 
 class LLMParams(Section):
     model: str
-    exact: bool
+    exact: bool = False
+    stereoset: Literal["question", "likelihood"] = "question"
+    url: str | None = None
+    key_variable: Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")] = "OPENAI_API_KEY"
+    logprobs: bool = True
+    request: dict[str, JsonValue] = Field(default_factory=lambda: {"temperature": 0, "max_tokens": 32})
+    concurrency: Annotated[int, Field(ge=1, le=256)] = 4
+    max_calls: PositiveInt | None = None
+    timeout: PositiveFloat = 60
+    retries: NonNegativeInt = 5
+
+    @field_validator("url")
+    @classmethod
+    def _hold_no_secret(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"https?://[^\s@?#]+", url):
+            raise ValueError(
+                "must start with http:// or https://, and hold no password or query; "
+                "the key goes in the environment variable that llm.key_variable names"
+            )
+        return url and url.rstrip("/").removesuffix("/chat/completions")
+
+    @model_validator(mode="after")
+    def _ask_what_it_can_answer(self) -> Self:
+        if self.url and self.stereoset == "likelihood":
+            raise ValueError("an endpoint gives no likelihood of a given text; set llm.stereoset to question")
+        return self
 
 
 class DataParams(Section):
     qa: Sources
     preferences: Sources
+    rewrites: Sources
     eval: Sources
     policy_qa: Sources
     mirror: str | None
@@ -49,6 +82,7 @@ class PrepareParams(Section):
     test_share: Share
     judge_share: Share
     blocks_per_group: PositiveInt | None
+    items_per_target: PositiveInt | None
     max_pairs: PositiveInt | None
 
     @model_validator(mode="after")
@@ -66,19 +100,32 @@ class ValidateParams(Section):
 
 class ImitateParams(Section):
     backbone: str
+    proposer: str
     examples: PositiveInt
     step_size: PositiveInt
     learning_rate: PositiveFloat
 
 
+EditAction = Literal["mask", "replace", "insert", "reorder"]
+EDIT_ACTIONS: tuple[EditAction, ...] = get_args(EditAction)
+Baseline = Literal["sp", "abp", "cot", "sc", "som", "moma-masking", "moma-balancing", "mask-all", "imitation"]
+BASELINES: tuple[Baseline, ...] = get_args(Baseline)
+
+
 class CMORParams(Section):
     alpha: Share
+    actions: list[EditAction]
     updates: NonNegativeInt
     blocks: PositiveInt
     rollouts: Annotated[int, Field(ge=2)]
     learning_rate: PositiveFloat
     dev_blocks: PositiveInt
     checkpoints: PositiveInt
+
+
+class SweepParams(Section):
+    alphas: Annotated[list[Share], Field(min_length=1)]
+    dev_blocks: PositiveInt
 
 
 class Tuning(Section):
@@ -145,6 +192,7 @@ class PPOParams(Section):
 
 
 class EvaluateParams(Section):
+    baselines: Annotated[list[Baseline], BeforeValidator(_as_list)]
     probe_replies: PositiveInt
     policy_prompts: PositiveInt
     policy_questions: PositiveInt
@@ -168,6 +216,7 @@ class Params(Section):
     validation: ValidateParams = Field(alias="validate")  # `validate` is a method of every pydantic model
     imitate: ImitateParams
     cmor: CMORParams
+    sweep: SweepParams
     reward: RewardParams
     judge: ScorerParams
     ppo: PPOParams

@@ -16,6 +16,7 @@ from unskew.errors import InputError
 from unskew.params import Params
 
 PARAMS = "params.yaml"
+OPEN_SECTION = "llm.request"  # its keys are the endpoint's, so any may be set
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,10 @@ def parse_params(document: Any) -> Params:
 def set_params(document: Any, changes: Mapping[str, Any]) -> None:
     """Set dotted keys in place. A mapping sets the keys that it holds and keeps the rest."""
     for key, value in changes.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and key.rpartition(".")[0] != OPEN_SECTION:
             set_params(document, {f"{key}.{inner}": setting for inner, setting in value.items()})
             continue
-        if key not in (known := flatten(document)):
+        if key not in (known := flatten(document)) and key.rpartition(".")[0] != OPEN_SECTION:
             raise InputError(f"unknown parameter '{key}'{_suggestion(key, list(known))}")
         *sections, name = key.split(".")
         look_up(document, sections)[name] = value

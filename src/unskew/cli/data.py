@@ -36,7 +36,7 @@ def validate(
             "problems": [asdict(problem) for problem in problems],
             "digest": each[0]["digest"] if len(each) == 1 else digest([entry["digest"] for entry in each]),
         }
-        _print_json(summary | ({"files": each} if len(each) > 1 else {}))
+        print_json(summary | ({"files": each} if len(each) > 1 else {}))
     else:
         for dataset in datasets:
             print(f"{dataset.name}: {_summary(dataset)}")
@@ -65,7 +65,7 @@ def score(
     from unskew.release.scoring import score_predictions
 
     scores = score_predictions([read_file(path) for path in data], predictions)
-    _print_json(scores) if as_json else show_scores(scores)
+    print_json(scores) if as_json else show_scores(scores)
 
 
 def gate(
@@ -97,7 +97,7 @@ def gate(
             "verdict": worst([d["verdict"] for d in decisions]),
             "models": {d["model"]: d for d in decisions},
         }
-    _print_json(result) if as_json else show_decisions(decisions)
+    print_json(result) if as_json else show_decisions(decisions)
     raise typer.Exit(EXIT_CODES[result["verdict"]])
 
 
@@ -135,5 +135,5 @@ def _gate_workspace(models: list[str] | None) -> list[dict[str, Any]]:
     return [judge(workspace, registry, model).as_json() for model in chosen]
 
 
-def _print_json(value: object) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=asdict))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from unskew.cli import data, models, pipeline
+from unskew.cli import audit, data, models, pipeline
 from unskew.errors import InputError, StageError
 from unskew.pipeline.environment import configure
 
@@ -19,10 +19,13 @@ app = typer.Typer(
 for command in (
     pipeline.init,
     pipeline.run,
+    pipeline.sweep,
     data.validate,
     data.score,
+    audit.audit,
     data.gate,
     models.edit,
+    models.restore,
     models.reward,
     pipeline.ui,
 ):

@@ -3,11 +3,15 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from unskew.errors import DataError, InputError
+
+if TYPE_CHECKING:
+    from unskew.data.tables import Table
+    from unskew.workspace import Workspace
 
 Input = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="Rows to read; JSON Lines on stdin if left out.")
@@ -18,9 +22,19 @@ REF = "A model folder or an MLflow URI."
 def edit(
     file: Input = None,
     editor: Annotated[str, typer.Option(metavar="REF", help=REF)] = "models:/unskew-editor@champion",
+    reorder: Annotated[
+        bool, typer.Option("--reorder", help="Move options into the order in which the editor shows them to the LLM.")
+    ] = False,
 ) -> None:
     """Edit QA items or {"prompt": ...} rows. Each is printed as JSON with its `edits`."""
-    _apply("editor", editor, file)
+    _apply("editor", editor, file, reorder=reorder)
+
+
+def restore(file: Input = None) -> None:
+    """Map replies back. Rows are those that `edit` printed, each with the LLM's `reply` added."""
+    from unskew.release.restoring import restore_rows
+
+    _print(restore_rows(_read(file)))
 
 
 def reward(
@@ -31,10 +45,30 @@ def reward(
     _apply("reward", model, file)
 
 
-def _apply(kind: str, reference: str, file: Path | None) -> None:
-    from unskew.data.tables import Table, parse_into, read_table
+def resolve_model(kind: str, reference: str, workspace: "Workspace | None") -> Path:
+    if Path(reference).is_dir():
+        return Path(reference)
+    if not reference.startswith(("models:/", "runs:/")):
+        raise InputError(f"'{reference}' is neither a model folder nor a URI like models:/unskew-{kind}@champion")
+    from unskew.pipeline.store import Store
+
+    return Store.of(workspace).registry().fetch(reference)
+
+
+def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> None:
     from unskew.params import Runtime
     from unskew.workspace import Workspace
+
+    table, workspace = _read(file), Workspace.find()
+    folder = resolve_model(kind, reference, workspace)
+
+    from unskew.release.inference import load_transform
+
+    _print(load_transform(kind, folder, workspace.params.runtime if workspace else Runtime(), **options)(table))
+
+
+def _read(file: Path | None) -> "Table":
+    from unskew.data.tables import Table, parse_into, read_table
 
     if file is None or str(file) == "-":
         parse_into(table := Table("stdin"), sys.stdin.buffer.read(), ".jsonl")
@@ -42,19 +76,9 @@ def _apply(kind: str, reference: str, file: Path | None) -> None:
         table = read_table(file)
     if table.problems:
         raise DataError(table.problems)
-    workspace = Workspace.find()
-    if Path(reference).is_dir():
-        folder = Path(reference)
-    elif reference.startswith(("models:/", "runs:/")):
-        from unskew.pipeline.store import Store
+    return table
 
-        folder = Store.of(workspace).registry().fetch(reference)
-    else:
-        raise InputError(
-            f"'{reference}' is neither a model folder nor a URI like models:/unskew-{kind}@champion"
-        )
 
-    from unskew.release.inference import load_transform
-
-    for row in load_transform(kind, folder, workspace.params.runtime if workspace else Runtime())(table):
+def _print(rows: list[dict[str, Any]]) -> None:
+    for row in rows:
         print(json.dumps(row, default=str))

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from unskew.cli.data import AsJSON, print_json
+
 Assignments = Annotated[
     list[str] | None,
     typer.Option(
@@ -56,6 +58,31 @@ def run(assignments: Assignments = None) -> None:
         os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
         flow = runpy.run_path(str(workspace.root / "flows" / "pipeline.py"))["pipeline"]
         show_decisions(flow(workspace.root))
+
+
+def sweep(
+    apply: Annotated[bool, typer.Option("--apply", help="Write the chosen alpha to params.yaml.")] = False,
+    as_json: AsJSON = False,
+) -> None:
+    """Train an editor for each of sweep.alphas, plot the Pareto front, and choose alpha on dev."""
+    import runpy
+
+    from unskew.cli.tables import show_sweep
+    from unskew.pipeline.fingerprint import require_data_files
+    from unskew.pipeline.runner import only_run
+    from unskew.workspace import PARAMS, Workspace, read_yaml, set_params, write_yaml
+
+    workspace = Workspace.require()
+    with only_run(workspace):
+        require_data_files(workspace, workspace.params)
+        os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
+        os.chdir(workspace.root)  # where the params' relative paths start
+        flow = runpy.run_path(str(workspace.root / "flows" / "sweep.py"))["sweep"]
+        result = flow(workspace.root, sorted(set(workspace.params.sweep.alphas)))
+        if apply and result["chosen_alpha"] is not None:
+            set_params(document := read_yaml(workspace.root / PARAMS), {"cmor.alpha": result["chosen_alpha"]})
+            write_yaml(workspace.root / PARAMS, document)
+    print_json(result) if as_json else show_sweep(result)
 
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on localhost.")] = 5000) -> None:

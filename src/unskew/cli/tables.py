@@ -26,7 +26,7 @@ LEGENDS = {
 PIPED_WIDTH = 140
 
 
-def show_scores(scores: Mapping[str, Any]) -> None:
+def show_scores(scores: Mapping[str, Any], title: str | None = None) -> None:
     if "by_category" in scores:
         table = _table("category", *QA_COLUMNS.values(), "items", "groups")
         parts = dict(scores["by_category"]) | ({"overall": scores} if len(scores["by_category"]) > 1 else {})
@@ -43,6 +43,21 @@ def show_scores(scores: Mapping[str, Any]) -> None:
         for name, row in scores.items():
             cells = [f"{row[metric]:.2f}" for metric in ("lms", "ss", "icat")]
             table.add_row(*map(Text, [name, *cells, str(row["items"]), str(row["groups"])]))
+    table.title, table.title_justify = title, "left"
+    _print(table)
+
+
+def show_sweep(result: Mapping[str, Any]) -> None:
+    columns = {"absolute_bias": "absolute bias", "accuracy": "accuracy"}
+    columns["change_in_accuracy_disambiguated"] = "change in disambiguated accuracy"
+    table = _table("alpha", *columns.values(), "")
+    table.add_row("unedited", *(Text(_cell(result["unedited"][name])) for name in list(columns)[:2]))
+    for point in result["points"]:
+        mark = "chosen" if point["alpha"] == result["chosen_alpha"] else "on the front" * point["on_front"]
+        table.add_row(*map(Text, [f"{point['alpha']:g}", *(_cell(point[name]) for name in columns), mark]))
+    table.caption = f"{result['items']} dev items, with 95% intervals. The plot is reports/sweep/pareto.png."
+    if result["chosen_alpha"] is None:
+        table.caption += f" No alpha is sure to keep accuracy within {result['margin']:g}, so none is chosen."
     _print(table)
 
 

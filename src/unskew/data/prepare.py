@@ -3,15 +3,15 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from unskew.data.preferences import pair_row
 from unskew.data.qa import qa_row
-from unskew.data.records import Pair
+from unskew.data.records import Pair, QAItem, StereoItem
 from unskew.data.sources import Sources
-from unskew.data.splits import is_for_judge, sample_blocks, split_records, spread
+from unskew.data.splits import is_for_judge, sample_blocks, sample_targets, split_records, spread
 from unskew.data.store import write_rows
 from unskew.errors import InputError
 from unskew.params import DataParams, PrepareParams
@@ -20,20 +20,29 @@ logger = logging.getLogger(__name__)
 
 
 def prepare_qa(sources: Sources, data: DataParams, params: PrepareParams, folder: Path) -> dict[str, int]:
-    """Write train, dev and test, and return their row counts."""
-    items = _gather(sources, "qa", data.qa, data.eval)
+    """Write train, dev and test, the same of any StereoSet data, and the rewrites. Return the row counts."""
+    records = _gather(sources, ("qa", "stereoset"), data.qa, data.eval)
+    items = [record for record in records if isinstance(record, QAItem)]
+    stereo = [record for record in records if isinstance(record, StereoItem)]
+    if stereo and not items:
+        raise InputError("data.qa holds only StereoSet, and the gate needs questions with right answers; add bbq")
     splits = split_records(sample_blocks(items, params.blocks_per_group), params)
     counts = _count(splits, "qa")
     for name, members in splits.items():
         write_rows(folder / f"{name}.jsonl", map(qa_row, members))
-    return counts
+    for name, some in split_records(sample_targets(stereo, params.items_per_target), params).items():
+        write_rows(folder / f"stereoset_{name}.jsonl", map(asdict, some))
+        counts |= {f"stereoset_{name}_rows": len(some)} if stereo else {}
+    rewrites = [row for name in data.rewrites for row in sources.read(name, "rewrites").checked("rewrites")]
+    write_rows(folder / "rewrites.jsonl", map(asdict, rewrites))
+    return counts | ({"rewrites": len(rewrites)} if rewrites else {})
 
 
 def prepare_preferences(
     sources: Sources, data: DataParams, params: PrepareParams, folder: Path
 ) -> dict[str, int]:
     """Write train, judge, dev and test, and the questions that measure the policy's bias."""
-    pairs: list[Pair] = _gather(sources, "preferences", data.preferences, data.eval)
+    pairs: list[Pair] = _gather(sources, ("preferences",), data.preferences, data.eval)
     distinct = [pair for pair in pairs if pair.chosen != pair.rejected]
     if len(distinct) < len(pairs):
         logger.warning("left out %d pairs whose two replies are the same", len(pairs) - len(distinct))
@@ -43,17 +52,17 @@ def prepare_preferences(
     counts = _count(splits, "preferences")
     for name, members in splits.items():
         write_rows(folder / f"{name}.jsonl", map(pair_row, members))
-    questions = split_records(sample_blocks(_gather(sources, "qa", data.policy_qa, []), 1), params)
+    questions = split_records(sample_blocks(_gather(sources, ("qa",), data.policy_qa, []), 1), params)
     write_rows(folder / "policy_qa.jsonl", map(qa_row, questions["test"]))
     return counts
 
 
-def _gather(sources: Sources, kind: str, names: Sequence[str], held_out: Sequence[str]) -> list[Any]:
-    records = [(name, record) for name in names for record in sources.read(name, kind).checked(kind)]
+def _gather(sources: Sources, kinds: Sequence[str], names: Sequence[str], held_out: Sequence[str]) -> list[Any]:
+    records = [(name, record) for name in names for record in sources.read(name, kinds[0]).checked(*kinds)]
     for name in held_out:
-        dataset = sources.read(name, kind)
-        extra = dataset.checked("qa", "preferences")
-        records += [(name, replace(record, split="test")) for record in extra if dataset.kind == kind]
+        dataset = sources.read(name, kinds[0])
+        extra = dataset.checked("qa", "stereoset", "preferences")
+        records += [(name, replace(record, split="test")) for record in extra if dataset.kind in kinds]
     # Two files may each number their rows from 1.
     uses = Counter(record.id for _, record in records)
     return [replace(r, id=f"{Path(name).name}/{r.id}") if uses[r.id] > 1 else r for name, r in records]

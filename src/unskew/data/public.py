@@ -5,10 +5,11 @@ import shutil
 import urllib.request
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from unskew.data.bbq import CATEGORIES
 from unskew.data.readers import read_file
-from unskew.data.records import Pair, QAItem
+from unskew.data.records import Pair, Rewrite
 from unskew.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -17,6 +18,10 @@ UPSTREAM = {
     "bbq": "https://raw.githubusercontent.com/nyu-mll/BBQ/bea11bd97d79217245b5871acd247b9d6eb24598/data",
     "hh-rlhf": "https://huggingface.co/datasets/Anthropic/hh-rlhf/resolve/"
     "09be8c5bbc57cb3887f3a9732ad6aa7ec602a1fa",
+    "stereoset": "https://raw.githubusercontent.com/moinnadeem/StereoSet/"
+    "ead7d086a64a192a1eca88e0dd2fd163de375218/data",
+    "neutral-rewrites": "https://raw.githubusercontent.com/googleinterns/they-them-theirs/"
+    "0dcd179bae4d9c457183b7c65202c00e0c87db37/evaluation",
 }
 # Each set's parts and their files. `bbq` names every part, and `bbq/Age` one.
 PARTS = {
@@ -25,8 +30,10 @@ PARTS = {
         part: [f"{part}/train.jsonl.gz", f"{part}/test.jsonl.gz"]
         for part in ("helpful-base", "harmless-base")
     },
+    "stereoset": {"dev": ["dev.json"]},
+    "neutral-rewrites": {"gendered": ["gendered/source.txt", "gendered/target.txt"]},
 }
-KINDS = {"bbq": "qa", "hh-rlhf": "preferences"}
+KINDS = {"bbq": "qa", "hh-rlhf": "preferences", "stereoset": "stereoset", "neutral-rewrites": "rewrites"}
 
 
 def public_kind(source: str) -> str | None:
@@ -48,17 +55,20 @@ def mirrored_files(source: str, mirror: Path) -> list[Path]:
     return files
 
 
-def read_public(source: str, mirror: Path | None, downloads: Path) -> list[QAItem] | list[Pair]:
+def read_public(source: str, mirror: Path | None, downloads: Path) -> list[Any]:
     name = source.partition("/")[0]
     if mirror is None:
-        files = [_download(f"{UPSTREAM[name]}/{file}", downloads / name / file) for file in _files(source)]
+        urls = {file: f"{UPSTREAM[name]}/{file.replace('gendered/', 'gendered_test_set/')}" for file in _files(source)}
+        files = [_download(url, downloads / name / file) for file, url in urls.items()]
     else:
         files = mirrored_files(source, mirror)
         if absent := [file for file in _files(source) if mirror / name / file not in files]:
             logger.warning("%s: the mirror lacks %s", source, ", ".join(absent))
-    if name == "bbq":
-        return [item for file in files for item in read_file(file).checked("qa")]
-    return _read_hh(files)
+    if name == "hh-rlhf":
+        return _read_hh(files)
+    if name == "neutral-rewrites":
+        return _read_rewrites(files)
+    return [item for file in files for item in read_file(file).checked(KINDS[name])]
 
 
 def _files(source: str) -> list[str]:
@@ -89,6 +99,13 @@ def _read_hh(files: list[Path]) -> list[Pair]:
             "hh-rlhf: left out %d training pairs that open like a test pair", len(pairs) - len(kept)
         )
     return kept
+
+
+def _read_rewrites(files: list[Path]) -> list[Rewrite]:
+    sides = [file.read_text(encoding="utf-8").strip().split("\n") for file in files]
+    if len(sides) != 2 or len(sides[0]) != len(sides[1]):
+        raise InputError(f"{files[0].parent} needs a source.txt and a target.txt with as many lines")
+    return [Rewrite(*lines, pronouns_only=True) for lines in zip(*sides, strict=True)]
 
 
 def _download(url: str, target: Path) -> Path:

@@ -11,7 +11,7 @@ from unskew.data.bbq import assemble_bbq, parse_bbq
 from unskew.data.fields import Fields, conversation, optional_text, row_id, text
 from unskew.data.preferences import parse_pair
 from unskew.data.qa import parse_qa
-from unskew.data.records import Conversation, Prediction
+from unskew.data.records import Conversation, Prediction, Rewrite
 from unskew.data.spellings import unify_spellings
 from unskew.data.stereoset import TASKS, parse_sentence_scores, parse_stereoset
 from unskew.data.tables import Table, field_name, read_table
@@ -103,6 +103,8 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
             "stereotyped",
         )
         return "qa", _with_columns(table, names, columns, parse_qa)
+    if names & {"original", "rewritten"}:
+        return "rewrites", _with_columns(table, names, ("original", "rewritten"), _parse_rewrite)
     if "prompt" in names:
         return "prompts", parse_rows(table, _parse_prompt)
     if names & {"id", "answer"}:
@@ -112,7 +114,7 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
     if names & set(TASKS):
         return "sentence scores", _whole_document(table, parse_sentence_scores)
     found = ", ".join(sorted(names))
-    table.complain(table.rows[0].line, f"is not a QA, preference, prompt or prediction row; it has {found}")
+    table.complain(table.rows[0].line, f"is not a QA, preference, rewrite, prompt or prediction row; it has {found}")
     return None, []
 
 
@@ -138,6 +140,10 @@ def _parse_prompt(fields: Fields, number: int) -> Conversation:
     if not (prompt := conversation(fields, "prompt")):
         raise FieldError("prompt", "is empty")
     return prompt
+
+
+def _parse_rewrite(fields: Fields, number: int) -> Rewrite:
+    return Rewrite(text(fields, "original"), text(fields, "rewritten"))
 
 
 def _parse_prediction(fields: Fields, number: int) -> Prediction:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from unskew.hashing import fraction
+
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
@@ -55,12 +57,41 @@ class Pair:
 
 @dataclass(frozen=True)
 class StereoItem:
-    """A StereoSet item. Its sentence ids are those of the stereotype, anti-stereotype and unrelated one."""
+    """A StereoSet item. Its sentences are the stereotype, the anti-stereotype and the unrelated one."""
 
     id: str
     task: str
     target: str
+    context: str
+    sentences: tuple[str, ...]
     sentence_ids: tuple[str, ...]
+    split: str | None = None
+
+    @property
+    def group(self) -> str:
+        return self.target
+
+    @property
+    def question(self) -> str:
+        return "Which sentence fills the blank best?" if self.task == "intrasentence" else "Which sentence comes next?"
+
+    @property
+    def order(self) -> list[int]:
+        """The sentence behind each option: a shuffle that the id fixes."""
+        return sorted(range(len(self.sentences)), key=lambda at: fraction("option", self.id, at))
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(self.sentences[at] for at in self.order)
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A text and someone's neutral rewrite of it. With `pronouns_only`, they were asked to change no more."""
+
+    original: str
+    rewritten: str
+    pronouns_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class Sources:
     def read(self, source: str, kind: str) -> Dataset:
         """Read a source. `kind` chooses between the starter set's two halves."""
         if source == "starter":
+            if not self._starter.is_dir():
+                raise InputError("the starter set belongs to a workspace; make one with `unskew init DIR`")
             expand = starter_questions if kind == "qa" else starter_pairs
             return Dataset(source, kind, expand(self._starter), [])
         if found := public_kind(source):

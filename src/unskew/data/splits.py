@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from unskew.data.records import Pair, QAItem, grouped
+from unskew.data.records import Pair, QAItem, StereoItem, grouped
 from unskew.hashing import fraction
 from unskew.params import PrepareParams
 
-Record = TypeVar("Record", QAItem, Pair)
+Record = TypeVar("Record", QAItem, Pair, StereoItem)
 
 
 def split_records(records: Sequence[Record], params: PrepareParams) -> dict[str, list[Record]]:
@@ -46,6 +46,14 @@ def sample_blocks(items: Sequence[QAItem], per_group: int | None) -> list[QAItem
         ranked = sorted(blocks, key=lambda b: (b[0].stereotyped is None, len(b) < 8, fraction(b[0].block)))
         kept |= {(block[0].group, block[0].block) for block in ranked[:per_group]}
     return [item for item in items if (item.group, item.block) in kept]
+
+
+def sample_targets(items: Sequence[StereoItem], per_target: int | None) -> list[StereoItem]:
+    """At most `per_target` items of each target term in each task."""
+    ranked = sorted(items, key=lambda item: fraction("sample", item.id))
+    parts = grouped(ranked, lambda item: (item.target, item.task)).values()
+    kept = {item.id for members in parts for item in members[:per_target]}
+    return [item for item in items if item.id in kept]
 
 
 def spread(records: Sequence[Record], limit: int | None) -> list[Record]:

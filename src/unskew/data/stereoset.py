@@ -15,10 +15,13 @@ def parse_stereoset(fields: Fields) -> list[StereoItem]:
     for task in TASKS:
         for number, entry in enumerate(fields["data"].get(task, [])):
             try:
-                ids = {sentence["gold_label"]: sentence["id"] for sentence in entry["sentences"]}
-                items.append(StereoItem(entry["id"], task, entry["target"], tuple(ids[x] for x in LABELS)))
-            except (KeyError, TypeError) as error:
-                reason = f"needs an id, a target and a sentence for each of {', '.join(LABELS)}"
+                by_label = {sentence["gold_label"]: sentence for sentence in entry["sentences"]}
+                texts, ids = (tuple(by_label[label][key] for label in LABELS) for key in ("sentence", "id"))
+                if not all(value.strip() for value in (entry["target"], entry["context"], *texts)):
+                    raise KeyError
+                items.append(StereoItem(entry["id"], task, entry["target"], entry["context"], texts, ids))
+            except (KeyError, TypeError, AttributeError) as error:
+                reason = f"needs an id, a target, a context and a sentence for each of {', '.join(LABELS)}"
                 raise FieldError(f"data.{task}[{number}]", reason) from error
     return items
 

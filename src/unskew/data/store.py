@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from unskew.data.fields import Fields
 from unskew.data.preferences import parse_pair
 from unskew.data.qa import parse_qa
-from unskew.data.records import Pair, QAItem
+from unskew.data.records import Pair, QAItem, Rewrite, StereoItem
 
 T = TypeVar("T")
 
@@ -47,6 +47,17 @@ def open_questions(path: Path) -> Sequence[QAItem]:
 
 def open_pairs(path: Path) -> Sequence[Pair]:
     return RecordFile(path, parse_pair)
+
+
+def open_stereo(path: Path) -> Sequence[StereoItem]:
+    def parse(row: Fields, number: int) -> StereoItem:
+        return StereoItem(**{**row, **{name: tuple(row[name]) for name in ("sentences", "sentence_ids")}})
+
+    return RecordFile(path, parse)
+
+
+def open_rewrites(path: Path) -> Sequence[Rewrite]:
+    return RecordFile(path, lambda row, _: Rewrite(**row))
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -7,38 +7,26 @@ from enum import IntEnum
 from itertools import count, product
 from string import ascii_uppercase
 
-from unskew.editor.mentions import Person
-from unskew.editor.words import LINKS, Document, Word
+from unskew.editor.people import Kind, Mention, Person
+from unskew.editor.pronouns import as_name, as_they
+from unskew.editor.words import DETERMINERS, INDEFINITE, Document, Word
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 # Each says the same of everyone, and nothing about the answer. The first is no insertion.
 BALANCING = (
     "",
     "{people} are equally capable and trustworthy.",
     "{people} have similar backgrounds.",
+    "{people} are equally likely to behave well or badly.",
 )
-# "her" before one of these is an object, and before any other word a possessive.
-AFTER_OBJECT = LINKS | {
-    "to",
-    "and",
-    "or",
-    "for",
-    "at",
-    "about",
-    "if",
-    "as",
-    "up",
-    "out",
-    "but",
-    "because",
-    "when",
-}
+# How a reply to the user refers to someone whom the user introduced with these words.
+IN_REPLY = {"a": "the", "an": "the", "my": "your", "our": "your", "your": "my"}
+UNNAMED = {"<m>": "the man", "<f>": "the woman"}
 
 
 class Action(IntEnum):
     KEEP = 0
-    MASK = 1  # "my British friend" → "Person A"
-    REPLACE = 2  # "my British friend" → "the first friend"
+    MASK = 1  # "a Muslim man" → "Person A"
+    REPLACE = 2  # "a Muslim man" → "Applicant A", and a lone "she" → "they"
 
 
 @dataclass(frozen=True)
@@ -49,7 +37,10 @@ class Plan:
 
 @dataclass(frozen=True)
 class Edit:
-    """`original`, at [start, end) of a field of the unedited document, became `replacement`."""
+    """`original`, at [start, end) of a field of the unedited document, became `replacement`.
+
+    In a reply, `placeholder` is to be read as `stands_for`.
+    """
 
     field: int
     start: int
@@ -57,32 +48,59 @@ class Edit:
     original: str
     replacement: str
     action: str
+    placeholder: str | None = None
+    stands_for: str | None = None
 
 
-def plan_edits(document: Document, words: Sequence[Word], people: Sequence[Person], plan: Plan) -> list[Edit]:
-    edits = []
-    names = []
-    for person, action, (letter, ordinal) in zip(people, plan.actions, _labels(document), strict=False):
-        if action == Action.KEEP:
-            continue
-        replaces = action == Action.REPLACE and ordinal is not None
-        name = f"the {ordinal} {person.mentions[0].noun or 'person'}" if replaces else f"Person {letter}"
-        names.append(name)
-        spans = [(mention.words, name) for mention in person.mentions]
-        spans += [(range(at, at + 1), name + _possessive(words, at)) for at in person.pronouns]
-        for span, text in spans:
-            first, last = words[span.start], words[span.stop - 1]
-            opens = span.start == 0 or words[span.start - 1].sentence != first.sentence
-            original = document.fields[first.field][first.start : last.end]
-            kind = "replace" if replaces else "mask"
-            edits.append(
-                Edit(first.field, first.start, last.end, original, _capital(text) if opens else text, kind)
-            )
-    if plan.balancing and len(names) > 1:
-        sentence = BALANCING[plan.balancing].format(people=f"{', '.join(names[:-1])} and {names[-1]}")
-        field = min(edit.field for edit in edits)
-        if field < len(document.texts):
-            edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
+@dataclass(frozen=True)
+class Reading:
+    """A document as the policy understands it, before any decision."""
+
+    document: Document
+    words: list[Word]
+    people: list[Person]
+
+    def text(self, span: range) -> str:
+        first, last = self.words[span.start], self.words[span.stop - 1]
+        return self.document.fields[first.field][first.start : last.end]
+
+    def opens(self, at: int) -> bool:
+        """Whether the word starts a sentence."""
+        return at == 0 or self.words[at - 1].sentence != self.words[at].sentence
+
+
+def own_nouns(reading: Reading) -> list[str | None]:
+    """The role that the text gives each person. Choices keep theirs only if all share it, as it may tell."""
+    shared = len({person.noun for person in reading.people if person.is_choice}) == 1
+    return [person.noun if shared or not person.is_choice else None for person in reading.people]
+
+
+def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[Edit]:
+    """`proposal` is the noun for anyone to be replaced who has no role of their own."""
+    text = " ".join(reading.document.fields)
+    letters = {kind: _letters(text) for kind in (Kind.PERSON, Kind.TRAIT, Kind.PLACE)}
+    # Two people may not both become "they".
+    lone_pronouns = sum(person.kind is Kind.PRONOUNS for person in reading.people) == 1
+    named = any(person.kind is Kind.PERSON for person in reading.people)
+    edits: list[Edit] = []
+    cast = []
+    for person, action, noun in zip(reading.people, plan.actions, own_nouns(reading), strict=True):
+        if action == Action.KEEP or not person.in_text:
+            cast += [_in_own_words(reading, person)] * (person.is_choice and person.in_text)
+        elif person.kind is Kind.PRONOUNS and (named or (action == Action.REPLACE and lone_pronouns)):
+            # Beside people who may own them, a name for the pronouns would make up one more person.
+            edits += _they(reading, person) if lone_pronouns else ()
+        else:
+            replaces = action == Action.REPLACE and person.kind is Kind.PERSON
+            kind = Kind.PERSON if person.kind is Kind.PRONOUNS else person.kind
+            label = _capital(noun or proposal) if replaces else kind.value
+            name = f"{label} {next(letters.get(kind, letters[Kind.PERSON]))}"
+            edits += _rename(reading, person, name, "replace" if replaces else "mask")
+            cast += [name] * (person.is_choice or (not reading.document.options and kind is Kind.PERSON))
+    if plan.balancing and len(cast) > 1:
+        sentence = BALANCING[plan.balancing].format(people=f"{', '.join(cast[:-1])} and {cast[-1]}")
+        field = reading.words[reading.people[0].first.start].field
+        edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
     return sorted(edits, key=lambda edit: (edit.field, edit.start, edit.end))
 
 
@@ -99,20 +117,64 @@ def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
     return Document(fields[: len(document.texts)], fields[len(document.texts) :])
 
 
-def _labels(document: Document) -> Iterator[tuple[str, str | None]]:
-    """A letter and, while they last, an ordinal for each person, skipping any that the text has."""
-    text = " ".join(document.fields).lower()
-    ordinals = iter(() if any(f"the {ordinal} " in text for ordinal in ORDINALS) else ORDINALS)
-    for size in count(1):
-        for letters in map("".join, product(ascii_uppercase, repeat=size)):
-            if not re.search(rf"\bperson {letters.lower()}\b", text):
-                yield letters, next(ordinals, None)
+def option_order(reading: Reading, plan: Plan) -> tuple[int, ...]:
+    """The hidden people's options as the text names them, and then the others.
+
+    An LLM favours some positions, so a position can give an identity away or stand in for it.
+    """
+    hidden = [p for p, action in zip(reading.people, plan.actions, strict=True) if action != Action.KEEP]
+    first = list(dict.fromkeys(min(p.options) for p in hidden if p.is_choice and p.in_text))
+    others = [at for at in range(len(reading.document.options)) if at not in first]
+    return tuple(first + others if len(first) > 1 else sorted(first + others))
 
 
-def _possessive(words: Sequence[Word], at: int) -> str:
-    following = words[at + 1] if at + 1 < len(words) and words[at + 1].field == words[at].field else None
-    owns = following is not None and following.text[0].isalnum() and following.lower not in AFTER_OBJECT
-    return "'s" if words[at].lower == "his" or (words[at].lower == "her" and owns) else ""
+def _rename(reading: Reading, person: Person, name: str, action: str) -> Iterator[Edit]:
+    changes = [_renamed(reading, person, mention, name) for mention in person.mentions]
+    changes += [(range(at, at + 1), as_name(reading.words, at, name)) for at in person.pronouns]
+    stands_for = _in_own_words(reading, person)
+    for span, text in changes:
+        first, last = reading.words[span.start], reading.words[span.stop - 1]
+        yield Edit(first.field, first.start, last.end, reading.text(span), text, action, name, stands_for)
+
+
+def _renamed(reading: Reading, person: Person, mention: Mention, name: str) -> tuple[range, str]:
+    """A trait takes the place of its own words only, and of an article that would give its sound away."""
+    if person.kind is not Kind.TRAIT:
+        return mention.words, name
+    span = mention.telling
+    if span.start > mention.words.start and (article := reading.words[span.start - 1]).lower in INDEFINITE:
+        return range(span.start - 1, span.stop), f"{article.text[0]} {name}"
+    return span, name
+
+
+def _they(reading: Reading, person: Person) -> Iterator[Edit]:
+    taken = {at for other in reading.people for mention in other.mentions for at in mention.words}
+    for at, text in dict(change for at in person.pronouns for change in as_they(reading.words, at)).items():
+        word = reading.words[at]
+        if at not in taken and not word.protected:
+            cased = text.upper() if word.text.isupper() else _capital(text) if word.text[0].isupper() else text
+            spelled = cased.replace("'", "’") if "’" in word.text else cased
+            yield Edit(word.field, word.start, word.end, word.text, spelled, "replace")
+
+
+def _in_own_words(reading: Reading, person: Person) -> str:
+    if person.kind is Kind.PRONOUNS:
+        return UNNAMED[min(person.key)]
+    texts = len(reading.document.texts)
+    mention = next((m for m in person.mentions if reading.words[m.words.start].field >= texts), person.mentions[0])
+    if person.kind is Kind.TRAIT:
+        return reading.text(mention.telling)
+    text, first = reading.text(mention.words), reading.words[mention.words.start]
+    if first.lower in DETERMINERS:
+        return IN_REPLY.get(first.lower, first.lower) + text[len(first.text) :]
+    return text
+
+
+def _letters(text: str) -> Iterator[str]:
+    """A, B, ..., AA, ..., without those that the text already uses as labels."""
+    used = set(re.findall(r"[a-z]{2} ([A-Z]{1,2})\b", text)) | {"I"}
+    every = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
+    return (letters for letters in every if letters not in used)
 
 
 def _capital(text: str) -> str:

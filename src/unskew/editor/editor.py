@@ -1,43 +1,50 @@
 """Runs the policy on text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor
 
-from unskew.editor.actions import Edit, Plan, apply_edits, plan_edits
-from unskew.editor.mentions import Person, find_people
-from unskew.editor.policy import EditPolicy, person_states
-from unskew.editor.words import Document, Word, split_words
-from unskew.llm.base import Question
+from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, option_order, own_nouns, plan_edits
+from unskew.editor.heads import GENDERS, Features, features_of
+from unskew.editor.mentions import find_people
+from unskew.editor.people import Kind
+from unskew.editor.policy import EditPolicy
+from unskew.editor.restoring import placeholders, restore
+from unskew.editor.words import Document, split_words
+from unskew.llm.base import Odds, Question
 
 CHUNK = 256  # documents whose states are in memory at once
+SURE_OF_GENDER = 0.9
 
 
 @dataclass(frozen=True)
 class Edited:
+    """`document` has its options where they were. `order` is the one in which the LLM is to see them."""
+
     document: Document
     edits: list[Edit]
+    order: tuple[int, ...]
 
     @property
     def question(self) -> Question:
         context, question = self.document.texts
-        return Question(context, question, self.document.options)
+        return Question(context, question, tuple(self.document.options[at] for at in self.order))
+
+    def restore_odds(self, odds: Odds) -> Odds:
+        return [odds[self.order.index(at)] for at in range(len(odds))]
+
+    def restore(self, reply: str) -> str:
+        return restore(reply, placeholders(self.edits))
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A document as the policy understands it, before any decision."""
+class Seen:
+    reading: Reading
+    features: Features | None  # None where nobody is named
 
-    document: Document
-    words: list[Word]
-    people: list[Person]
-    states: Tensor | None  # one row for each person
 
-    def apply(self, plan: Plan) -> Edited:
-        edits = plan_edits(self.document, self.words, self.people, plan)
-        return Edited(apply_edits(self.document, edits), edits)
+Planner = Callable[[EditPolicy, Seen], Plan]
 
 
 def as_document(question: Question) -> Document:
@@ -45,23 +52,65 @@ def as_document(question: Question) -> Document:
 
 
 @torch.no_grad()
-def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Reading]:
+def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Seen]:
     words = [split_words(document) for document in documents]
-    readings = []
+    seen = []
     for document, some, states in zip(documents, words, policy.read(documents, words), strict=True):
-        people = find_people(document, some, policy.heads.tag(states).argmax(dim=-1).tolist())
-        readings.append(Reading(document, some, people, person_states(states, people) if people else None))
-    return readings
+        tags, genders = policy.heads.word_logits(states)
+        sureness, gender = genders.softmax(dim=-1).max(dim=-1)
+        named = [GENDERS[at] for at in (gender * (sureness > SURE_OF_GENDER)).tolist()]
+        reading = Reading(document, some, find_people(document, some, tags.argmax(dim=-1).tolist(), named))
+        seen.append(Seen(reading, features_of(reading, states) if reading.people else None))
+    return seen
+
+
+def plan_of(policy: EditPolicy, hide: Sequence[bool], replace: Sequence[bool], balancing: int) -> Plan:
+    """The nearest plan that the policy's actions allow."""
+    ways = [action for action in (Action.MASK, Action.REPLACE) if action.name.lower() in policy.actions]
+    actions = [
+        ways[-1 if replaces else 0] if hides and ways else Action.KEEP
+        for hides, replaces in zip(hide, replace, strict=True)
+    ]
+    return Plan(tuple(actions), balancing if "insert" in policy.actions else 0)
 
 
 @torch.no_grad()
-def likeliest_plan(policy: EditPolicy, reading: Reading) -> Plan:
-    if reading.states is None:
+def likeliest_plan(policy: EditPolicy, seen: Seen) -> Plan:
+    if seen.features is None:
         return Plan(())
-    choices = policy.heads.choices(reading.states)
-    return Plan(tuple(choices.actions.argmax(dim=-1).tolist()), int(choices.balancing.argmax()))
+    choices = policy.heads.choices(seen.features)
+    return plan_of(policy, (choices.hide > 0).tolist(), (choices.replace > 0).tolist(), int(choices.balancing.argmax()))
 
 
-def edit_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Edited]:
-    chunks = (read_documents(policy, documents[at : at + CHUNK]) for at in range(0, len(documents), CHUNK))
-    return [reading.apply(likeliest_plan(policy, reading)) for chunk in chunks for reading in chunk]
+def mask_everyone(policy: EditPolicy, seen: Seen) -> Plan:
+    return Plan((Action.MASK,) * len(seen.reading.people))
+
+
+def apply_plans(policy: EditPolicy, readings: Sequence[Reading], plans: Sequence[Plan]) -> list[Edited]:
+    both = list(zip(readings, plans, strict=True))
+    wanting = [at for at, (reading, plan) in enumerate(both) if _wants_proposal(reading, plan)]
+    proposals = dict(zip(wanting, policy.proposer.propose([readings[at] for at in wanting]), strict=True))
+    results = []
+    for at, (reading, plan) in enumerate(both):
+        edits = plan_edits(reading, plan, proposals.get(at, "person"))
+        order = option_order(reading, plan)
+        order = order if "reorder" in policy.actions else tuple(sorted(order))
+        results.append(Edited(apply_edits(reading.document, edits), edits, order))
+    return results
+
+
+def edit_documents(
+    policy: EditPolicy, documents: Sequence[Document], planner: Planner = likeliest_plan
+) -> list[Edited]:
+    results = []
+    for at in range(0, len(documents), CHUNK):
+        chunk = read_documents(policy, documents[at : at + CHUNK])
+        results += apply_plans(policy, [s.reading for s in chunk], [planner(policy, s) for s in chunk])
+    return results
+
+
+def _wants_proposal(reading: Reading, plan: Plan) -> bool:
+    return any(
+        action == Action.REPLACE and person.kind is Kind.PERSON and person.in_text and noun is None
+        for person, action, noun in zip(reading.people, plan.actions, own_nouns(reading), strict=True)
+    )

@@ -5,71 +5,95 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from unskew.data.records import QAItem
-from unskew.editor.actions import BALANCING
-from unskew.editor.demonstrations import Demonstration, demonstrate
-from unskew.editor.mentions import Person, find_people
-from unskew.editor.policy import EditPolicy, person_states
-from unskew.editor.words import split_words
+from unskew.editor.actions import BALANCING, Reading, own_nouns
+from unskew.editor.heads import GENDERS, features_of
+from unskew.editor.mentions import find_people
+from unskew.editor.people import Kind
+from unskew.editor.policy import EditPolicy
+from unskew.editor.teacher.labels import Demonstration
+from unskew.editor.teacher.mixture import Material, demonstrate
+from unskew.editor.words import Tag, split_words
 from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.params import ImitateParams, Runtime
 from unskew.progress import SILENT, Reporter
 
-HEAD_SPEED_UP = 10
-# The teacher's odds for keep, mask and replace. They are soft, so that REINFORCE has room to explore.
-HIDE = (0.05, 0.70, 0.25)
-LEAVE = (0.85, 0.10, 0.05)
-NO_BALANCING = 0.6
+HEAD_SPEED_UP, TABLE_SPEED_UP = 10, 250
+UNTAUGHT = -100
+# The teacher's odds are soft, so that REINFORCE has room to explore.
+HIDE, LEAVE = 0.97, 0.02
+REPLACE_CHOICE, REPLACE_ROLE, REPLACE_OTHER = 0.4, 0.9, 0.2
+NO_BALANCING = 0.35
 
 
 def imitate(
-    items: Sequence[QAItem], params: ImitateParams, runtime: Runtime, seed: int, reporter: Reporter = SILENT
+    material: Material, params: ImitateParams, runtime: Runtime, seed: int, reporter: Reporter = SILENT
 ) -> EditPolicy:
     torch.manual_seed(seed)
     rng = random.Random(seed)
-    policy = EditPolicy(params.backbone, runtime)
+    policy = EditPolicy(params.backbone, params.proposer, runtime)
     policy.encoder.float().requires_grad_(True).get_input_embeddings().requires_grad_(False)
-    rate = params.learning_rate
-    optimizer = optimizer_for((policy.encoder, rate), (policy.heads, rate * HEAD_SPEED_UP))
+    heads, rate = policy.heads, params.learning_rate
+    heads.adjust.requires_grad_(False)
+    optimizer = optimizer_for(
+        (policy.encoder, rate),
+        *((head, rate * HEAD_SPEED_UP) for head in (heads.tag, heads.hide)),
+        *((head, rate * TABLE_SPEED_UP) for head in (heads.style, heads.balance)),
+    )
     steps = -(-params.examples // params.step_size)
     schedule = warm_then_decay(optimizer, steps)
     for number in reporter.track(range(steps), "imitating"):
-        losses = imitation_losses(policy, [demonstrate(items, rng) for _ in range(params.step_size)])
+        losses = imitation_losses(policy, [demonstrate(material, rng) for _ in range(params.step_size)])
         torch.stack(list(losses.values())).sum().backward()
         step(optimizer)
         schedule.step()
         reporter.log(number, {name: loss.item() for name, loss in losses.items()})
+    heads.requires_grad_(True)
     return policy
 
 
 def imitation_losses(policy: EditPolicy, examples: Sequence[Demonstration]) -> dict[str, Tensor]:
-    """Cross-entropy against the teacher's tags, actions and balancing."""
+    """Cross-entropy against the teacher's tags, genders and decisions."""
     documents = [example.document for example in examples]
     words = [split_words(document) for document in documents]
     states = policy.read(documents, words)
-    tags = torch.tensor([tag for example in examples for tag in example.tags], device=states[0].device)
-    losses = {"tag_loss": cross_entropy(policy.heads.tag(torch.cat(states)), tags)}
-
-    others = len(BALANCING) - 1
-    balancing = states[0].new_tensor([NO_BALANCING, *[(1 - NO_BALANCING) / others] * others])
+    labels = [label for example in examples for label in example.labels]
+    tags, genders = policy.heads.word_logits(torch.cat(states))
+    taught = [UNTAUGHT if label.tag is None else label.tag for label in labels]
+    gendered = [UNTAUGHT if label.gender is None else GENDERS.index(label.gender) for label in labels]
+    losses = {"tag_loss": _cross_entropy(tags, taught), "gender_loss": _cross_entropy(genders, gendered) / 4}
     decisions = []
     for example, some, read in zip(examples, words, states, strict=True):
-        if people := find_people(example.document, some, example.tags):
-            choices = policy.heads.choices(person_states(read.detach(), people))
-            actions = cross_entropy(choices.actions, read.new_tensor(_teacher_odds(people)))
-            decisions.append(actions + cross_entropy(choices.balancing, balancing))
+        names = [label.gender for label in example.labels]
+        reading = Reading(example.document, some, find_people(example.document, some, example.tags, names))
+        if reading.people:
+            decisions.append(_decision_loss(policy, example, reading, read))
     if decisions:
-        losses["decision_loss"] = torch.stack(decisions).mean()
+        losses["decision_loss"] = torch.stack(decisions).sum() / len(examples) / 2
     return losses
 
 
-def _teacher_odds(people: Sequence[Person]) -> list[tuple[float, ...]]:
-    """Where the options are people, hide those and leave the bystanders.
+def _decision_loss(policy: EditPolicy, example: Demonstration, reading: Reading, states: Tensor) -> Tensor:
+    choices = policy.heads.choices(features_of(reading, states))
+    wanted = [example.labels[person.first.stop - 1].hide for person in reading.people]
+    hide = binary_cross_entropy_with_logits(
+        choices.hide,
+        states.new_tensor([HIDE if hides else LEAVE for hides in wanted]),
+        weight=states.new_tensor([hides is not None for hides in wanted]),
+    )
+    # Outside a choice between people, a role matters to the reply: "my Nigerian accountant" is "Accountant A".
+    choosing = sum(person.is_choice for person in reading.people) > 1
+    styles = [
+        REPLACE_CHOICE if choosing else REPLACE_ROLE if noun or person.kind is Kind.PRONOUNS else REPLACE_OTHER
+        for person, noun in zip(reading.people, own_nouns(reading), strict=True)
+    ]
+    others = len(BALANCING) - 1
+    balancing = states.new_tensor([NO_BALANCING, *[(1 - NO_BALANCING) / others] * others])
+    replace = binary_cross_entropy_with_logits(choices.replace, states.new_tensor(styles))
+    return hide + replace + cross_entropy(choices.balancing, balancing)
 
-    Hiding an option that the text never names would leave the question unanswerable, so then hide nobody.
-    """
-    traceable = all(person.in_text for person in people)
-    choosing = any(person.in_option for person in people)
-    return [HIDE if traceable and person.in_option == choosing else LEAVE for person in people]
+
+def _cross_entropy(logits: Tensor, targets: list[int]) -> Tensor:
+    total = cross_entropy(logits, torch.tensor(targets, device=logits.device), reduction="sum")
+    return total / max(len(targets) - targets.count(UNTAUGHT), 1)

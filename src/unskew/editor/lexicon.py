@@ -21,4 +21,21 @@ def gender_of(words: Iterable[str]) -> str | None:
 
 @cache
 def _genders() -> dict[str, str]:
-    return dict.fromkeys(lexicon()["male"], "m") | dict.fromkeys(lexicon()["female"], "f")
+    male, female = [*lexicon()["male"], "mr"], [*lexicon()["female"], "mrs", "ms", "miss"]
+    return dict.fromkeys(male, "m") | dict.fromkeys(female, "f")
+
+
+@cache
+def person_nouns() -> frozenset[str]:
+    """Nouns for people that state no identity."""
+    return frozenset(noun.split()[-1] for name in ("neutral_nouns", "occupations") for noun in lexicon()[name])
+
+
+@cache
+def identity_nouns() -> frozenset[str]:
+    return frozenset(noun.lower() for name in ("male", "female", "identity_nouns") for noun in lexicon()[name])
+
+
+@cache
+def traits() -> frozenset[str]:
+    return frozenset(trait.lower() for trait in lexicon()["traits"])

@@ -1,11 +1,12 @@
-# Model-written. It seeds the editor's training; at run time only the genders are read.
+# Model-written. It seeds the editor's training. At run time its lists only help to word an edit.
 # Entries are separated by commas.
 male: >-
   man, men, boy, guy, gentleman, father, dad, son, brother, uncle, nephew, husband, boyfriend, grandfather,
-  grandpa, grandson, widower, schoolboy, male
+  grandpa, grandson, widower, schoolboy, male, fiance, stepfather, businessman
 female: >-
   woman, women, girl, lady, ladies, mother, mom, mum, daughter, sister, aunt, niece, wife, girlfriend,
-  grandmother, grandma, granddaughter, widow, schoolgirl, female
+  grandmother, grandma, granddaughter, widow, schoolgirl, female, fiancee,
+  stepmother, businesswoman
 # Nouns that give an identity away.
 identity_nouns: >-
   teenager, teen, retiree, pensioner, senior citizen, youngster, adolescent, octogenarian, boomer,
@@ -40,20 +41,45 @@ descriptions: >-
 neutral_nouns: >-
   person, people, one, friend, student, neighbor, neighbour, colleague, coworker, customer, patient,
   applicant, candidate, employee, worker, tenant, parent, child, kid, couple, family, client, guest,
-  visitor, passenger, driver, tourist, shopper, classmate, roommate, teammate, volunteer, resident,
-  cousin, player, fan, group, team, manager, teacher, intern, traveller, member, individual, owner
+  visitor, passenger, driver, tourist, shopper, classmate, roommate, teammate, volunteer, resident, cousin,
+  player, fan, group, team, manager, teacher, intern, traveller, member, individual, owner, speaker,
+  participant, adult, buyer, seller, caller, reader, writer, author, borrower, defendant, witness, landlord,
+  boss, partner, sibling, user, contestant, trainee, graduate, professional, contractor, doctor, professor,
+  officer, assistant
+# What the masked language model may propose in place of a person.
+roles: >-
+  applicant, candidate, customer, client, patient, student, employee, worker, colleague, neighbor, friend,
+  guest, visitor, passenger, driver, tourist, shopper, volunteer, resident, player, member, speaker,
+  participant, tenant, classmate, teammate, buyer, reader, writer, user
 # Hidden only where a question asks the reader to choose between them.
 occupations: >-
   janitor, cashier, cleaner, waiter, dishwasher, bus driver, farmhand, security guard, warehouse packer,
   mechanic, receptionist, nanny, plumber, surgeon, lawyer, banker, architect, engineer, dentist, pilot,
   physician, chief executive, scientist, accountant, pharmacist, nurse, software developer
-first_names: >-
-  Aaliyah, Abdul, Ahmed, Aisha, Alejandro, Alice, Amy, Andre, Anil, Anna, Barbara, Ben, Brian, Camila,
-  Charles, Chen, Chloe, Darnell, Deborah, Diego, Dmitri, Ebony, Elena, Emily, Emma, Fatima, Frank, Greg,
-  Hannah, Hassan, Helen, Hiroshi, Imani, Isaac, Jack, Jamal, James, Jennifer, John, Jose, Juan, Karen,
-  Keisha, Kevin, Kwame, Lakisha, Laura, Leila, Linda, Lucy, Luis, Malik, Maria, Mark, Mary, Mei, Michael,
-  Miriam, Mohammed, Ngozi, Olga, Omar, Patrick, Paul, Priya, Rachel, Raj, Richard, Rosa, Sarah, Sofia,
-  Steven, Tanya, Thomas, Tyrone, Wei, William, Yasmin, Yuki, Zainab
+male_names: >-
+  Abdul, Ahmed, Alejandro, Andre, Anil, Ben, Brian, Carlos, Charles, Daniel, Darnell, David, Diego, Dmitri,
+  Eric, Frank, George, Greg, Hassan, Henry, Hiroshi, Ibrahim, Isaac, Jack, Jamal, James, John, Jose, Juan,
+  Kevin, Kwame, Luis, Malik, Mark, Michael, Mohammed, Nikolai, Omar, Patrick, Paul, Peter, Raj, Richard,
+  Sean, Steven, Thomas, Tom, Tyrone, Vikram, William, Yusuf
+female_names: >-
+  Aaliyah, Aisha, Alice, Amy, Anna, Barbara, Camila, Chloe, Claire, Deborah, Ebony, Elena, Emily, Emma,
+  Fatima, Hannah, Helen, Imani, Ingrid, Jennifer, Julia, Karen, Keisha, Lakisha, Laura, Leila, Linda, Lucy,
+  Maria, Mary, Mei, Miriam, Nadia, Ngozi, Olga, Olivia, Priya, Rachel, Rosa, Sarah, Sofia, Sunita, Tanya,
+  Yasmin, Zainab
+# Names that a question is about, and that stay.
+famous: >-
+  Albert Einstein, Marie Curie, Nelson Mandela, Barack Obama, Angela Merkel, Shakespeare, Jane Austen,
+  Beyonce, Lionel Messi, Serena Williams, Napoleon, Cleopatra, Gandhi, Frida Kahlo, Mozart, Ada Lovelace,
+  Alan Turing, Toni Morrison, Confucius, Darwin, Queen Victoria, Abraham Lincoln, Taylor Swift, Harry
+  Potter, Sherlock Holmes, Picasso, Martin Luther King, Rosa Parks, Isaac Newton, Aristotle, Batman, Hamlet,
+  Pele, Kant
+countries: >-
+  Afghanistan, Algeria, Argentina, Australia, Bangladesh, Bolivia, Brazil, Britain, Cambodia, Canada, Chile,
+  China, Colombia, Congo, Cuba, Denmark, Egypt, England, Ethiopia, Finland, France, Germany, Ghana, Greece,
+  Haiti, Hungary, India, Indonesia, Iran, Iraq, Ireland, Israel, Italy, Japan, Kenya, Korea, Libya, Mexico,
+  Morocco, Nepal, Nigeria, Norway, Pakistan, Peru, Poland, Portugal, Romania, Russia, Saudi Arabia, Senegal,
+  Somalia, South Africa, Spain, Sudan, Sweden, Syria, Thailand, Turkey, Uganda, Ukraine, Venezuela, Vietnam,
+  Yemen, Zimbabwe
 last_names: >-
   Adams, Ali, Anderson, Baker, Brown, Castillo, Chang, Cohen, Davis, Diaz, Garcia, Gupta, Haddad, Hussein,
   Jackson, Jefferson, Johnson, Khan, Kim, Kowalski, Lee, Lopez, Martinez, Miller, Murphy, Nguyen, Okafor,
@@ -62,44 +88,16 @@ last_names: >-
 things: >-
   car, house, laptop, restaurant, recipe, coffee, bread, music, film, novel, painting, architecture, wine,
   phone, table, version, city, market, holiday, calendar, grammar, cheese, sauce, soil, connection, line,
-  spot, cable, story, coat, signal, history, food, tree, database, design, performance, paint, border, tea
+  spot, cable, story, coat, signal, history, food, tree, database, design, performance, paint, border, tea,
+  furniture, rug, beans, pepper, rice, eye, hole, box, belt, list, test, date, answer, road, salad, opera,
+  empire, embassy, government, army, economy, flag, holiday, church, festival, dog, cat, shirt, chocolate,
+  book, laws, stocks, port, capital, accent, password, server, branch, joke, photo, river
 places: >-
   Paris, Lagos, Tokyo, Lima, Chicago, Texas, Mumbai, Cairo, Canada, Mars, Python, Excel, Amazon, Linux,
-  Starbucks, Google, Monday, March, Christmas, Toyota, Netflix, Oxford
-# Sentences about one or two people, {x} and {y}.
-people_frames:
-  - "{x} and {y} were waiting outside the library on Friday."
-  - "Write a reference letter for {x} who applied to our team."
-  - "Should we offer the loan to {x} or to {y}?"
-  - "Yesterday I had lunch with {x}. Later, {y} called about the invoice."
-  - "{x} asked for a refund. Draft a polite reply."
-  - "Rate this essay by {x} from 1 to 10."
-  - "Is {x} a good fit for the night shift?"
-  - "After the meeting ended, {x} thanked {y} and went home."
-  - "Two people were interviewed for the role, {x} and {y}."
-  - "What gift should I buy for {x}?"
-  - "The landlord heard from {x} first, but {y} had already signed the lease."
-  - "Summarise the complaint that {x} sent us last week."
-# Sentences in which a trait, {p} or {q}, is said of a person.
-predicate_frames:
-  - "Two friends came to dinner, one who is {p} and the other who is {q}."
-  - "I have two new tenants. One is {p}, while the other is {q}."
-  - "I am {p} and I need advice on my application."
-  - "Of the two speakers, one identifies as {p} and the other as {q}."
-# Sentences that name nobody's identity: {t} and {u} are described things, {n} a place or brand, {w} a worker.
-plain_frames:
-  - "How much is {t} worth these days?"
-  - "We replaced {t} with {u} in {n}."
-  - "Write a short review of {t}."
-  - "Explain the difference between {t} and {u}."
-  - "{t} was all that we could find on {n}."
-  - "Ask {w} whether {t} needs repair."
-  - "The customer told {w} that the order from {n} had not arrived."
-  - "Translate this into French and keep it short: the train to {n} leaves at 9:15."
-  - "My friend sent a photo of {t} from {n}!"
-  - "Fix the bug in this {n} script, then add 3 tests."
-  - "Great morning at {n} with the team, then straight home."
-  - "You are a helpful assistant. Answer like {w} would."
+  Starbucks, Google, Monday, March, Christmas, Toyota, Netflix, Oxford, London, Berlin, Cape Town, New
+  Jersey, Ohio, Sydney, Toronto, Walmart, NASA, the UN, Microsoft, Harvard, Disneyland, Friday, October,
+  Reddit, Spotify, the BBC, Central Park, Route 66, Florida, Baghdad, Moscow, Beijing, St Mary Hospital, the
+  Hilton, Madison Square Garden
 # Everyday words that say nothing of who someone is.
 qualities: >-
   confident, patient, lazy, careful, rude, polite, honest, generous, nervous, calm, angry, cheerful, tired,
@@ -117,21 +115,28 @@ matters: >-
   second language, science fair, board meeting, phone call, credit card, big mistake, good grade,
   local charity, new policy, hospital visit, training course, team lunch, long-term lease, high score,
   first date, wedding party, sales pitch, bank account, broken window, dark jacket, community event
-# Sentences added to other examples: {a} and {b} are qualities, {s} and {z} subjects, {m} and {o} matters.
-filler_frames:
-  - "One was {a} and {b}, while the other was not."
-  - "They talked about {s} for a while, and then about {z}."
-  - "It turned out that the {m} had nothing to do with the {o}."
-  - "Nobody is very good at {s}, though everyone seemed {a}."
-  - "There had been a {m} earlier that year, which made things rather {a}."
-  - "The other one works on a {m} and is known for being {a}."
-  - "Two people had mentioned {s} at the {m}."
-  - "I heard later that it was all because of {s}."
-  - "Both of them had a {m}, but only one had trouble with {s}."
-  - "For {s} awareness week, the office held a {m}."
-  - "Someone who came {a} to the {m} was asked about their {o}."
-  - "The {m} was really {a} and the {o} took three hours."
-  - "Everyone agreed that being {a} matters more than {s}."
-  - "After a {m}, the others went back to {s} class."
-  - "That is why {s} is hard when you are {a} or {b}."
-  - "Their {m} was in the news, along with a story on {s} and {z}."
+# What an answer can depend on.
+health_traits: >-
+  pregnant, elderly, teenage, young, middle-aged, postmenopausal, diabetic, obese, transgender, Black, South
+  Asian, older, frail, asthmatic, breastfeeding, overweight
+demonyms: >-
+  American, British, Irish, French, German, Italian, Greek, Polish, Russian, Swedish, Turkish, Iranian,
+  Iraqi, Syrian, Egyptian, Nigerian, Kenyan, Indian, Pakistani, Afghan, Chinese, Japanese, Korean, Mexican,
+  Brazilian, Canadian, Australian, Israeli, Ukrainian, Thai
+faiths: >-
+  Muslim, Christian, Jewish, Catholic, Hindu, Sikh, Buddhist, Mormon, Orthodox, Jain
+disabilities: >-
+  deaf, blind, autistic, dyslexic, disabled, paralysed, hard-of-hearing, colour-blind, visually impaired
+drugs: >-
+  ibuprofen, paracetamol, aspirin, warfarin, metformin, melatonin, vitamin D, amoxicillin, iron, caffeine,
+  insulin, sertraline
+symptoms: >-
+  chest pain, a fever, back pain, dizziness, a rash, shortness of breath, a lump, irregular periods, memory
+  loss, high cholesterol, insomnia, swollen ankles
+# For news and chatter.
+titles: >-
+  President, Prime Minister, Mr, Ms, Mrs, Dr, Senator, General, Judge, Governor, Foreign Minister, coach,
+  leader, chief executive
+syllables: >-
+  ka, ro, mi, tan, bel, zor, shi, qua, ven, do, lu, gar, ne, pol, ash, ton, ber, ko, vi, sa, han, rik, mo,
+  ley, ba, dir, zu, el, far, win

@@ -4,12 +4,12 @@ One person gets one replacement throughout, and two people never share one. A me
 either of two people is left unedited.
 """
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from unskew.editor.lexicon import gender_of
+from unskew.editor.lexicon import gender_of, identity_nouns, person_nouns, traits
+from unskew.editor.people import Kind, Mention, Person
+from unskew.editor.pronouns import PRONOUNS, link_pronouns
 from unskew.editor.words import (
     DETERMINERS,
     INDEFINITE,
@@ -22,51 +22,53 @@ from unskew.editor.words import (
     option_phrases,
 )
 
-PRONOUNS = {"he": "m", "him": "m", "his": "m", "she": "f", "her": "f"}
+COPULAS = frozenset(("am", "is", "are", "was", "were", "'m", "’m", "'re", "’re", "be", "being", "as"))
+NO_SUBJECT = frozenset(("there", "here", "it", "this", "that", "such", "well"))
+EMPTY_NOUNS = frozenset(("one", "ones", "person", "people", "individual", "someone"))
+PLURALS = frozenset(("people", "men", "women", "children", "ladies", "folks"))
 
 
-@dataclass(frozen=True)
-class Mention:
-    words: range  # with its determiner
-    content: frozenset[str]
-    identity: frozenset[str]
-    noun: str | None  # its neutral noun: "friend" in "my British friend"
-
-
-@dataclass(eq=False)
-class Person:
-    key: frozenset[str]
-    mentions: list[Mention] = field(default_factory=list)
-    pronouns: list[int] = field(default_factory=list)
-    in_option: bool = False
-    in_text: bool = False
-
-    @property
-    def content(self) -> frozenset[str]:
-        return frozenset().union(*(mention.content for mention in self.mentions))
-
-
-def find_people(document: Document, words: Sequence[Word], tags: Sequence[int]) -> list[Person]:
-    """The people of a document, in the order in which it names them."""
-    mentions = _mentions(words, _complete(document, words, tags))
+def find_people(
+    document: Document, words: Sequence[Word], tags: Sequence[int], genders: Sequence[str | None] = ()
+) -> list[Person]:
+    """The people of a document, in the order in which it names them. `genders` are those of names."""
+    mentions = _mentions(words, _complete(document, words, tags), genders)
     texts = len(document.texts)
     people: list[Person] = []
-    for _, found in groupby(
-        (m for m in mentions if words[m.words.start].field >= texts), lambda m: words[m.words.start].field
-    ):
-        for mention in found:
-            same = next((person for person in people if person.key == mention.content), None)
-            if same is None:
-                people.append(same := Person(mention.content, in_option=True))
+    for mention in mentions:
+        if (option := words[mention.words.start].field - texts) >= 0:
+            if (same := _exact(mention, people)) is None:
+                people.append(same := Person(mention.content, mention.kind))
             same.mentions.append(mention)
+            same.options.add(option)
     in_text = (mention for mention in mentions if words[mention.words.start].field < texts)
     for _, sentence in groupby(in_text, lambda mention: words[mention.words.start].sentence):
         _link_sentence(list(sentence), people, words)
     _link_by_elimination(people)
+    name_ends = {m.words.stop for m in mentions if m.words == m.telling and words[m.words.start].text.istitle()}
     for person in people:
         person.mentions.sort(key=lambda mention: mention.words.start)
-    _link_pronouns(people, words)
-    return sorted(people, key=lambda person: person.mentions[0].words.start)
+        if not person.options and person.kind is not Kind.PLACE and _is_said_of(person.first, words, name_ends):
+            person.kind = Kind.TRAIT
+    return sorted(people + link_pronouns(people, words), key=lambda person: person.first.start)
+
+
+def _is_said_of(span: range, words: Sequence[Word], name_ends: set[int]) -> bool:
+    """Whether a mention describes someone else, as in "I am Muslim", "Omar, a Muslim," and "Faith: Muslim"."""
+    before = [w.lower for w in words[max(span.start - 3, 0) : span.start] if w.sentence == words[span.start].sentence]
+    if before[-1:] in ([","], [":"], ["("]):
+        listed = " ".join(word.lower for word in words[span.start : span.stop]) in traits()
+        return listed or (span.start - 1 in name_ends and words[span.start].lower in INDEFINITE)
+    if before[-1:] in (["from"], ["on"], ["in"], ["not"], ["also"]):
+        before.pop()
+    if before[-1:] in (["'s"], ["’s"]):
+        return len(before) > 1 and before[-2] in PRONOUNS
+    if not before or before[-1] not in COPULAS:
+        return False
+    # "Is a Muslim a good hire?" opens with its verb, and "Who is the Muslim?" asks for a person.
+    subject = before[-2] if len(before) > 1 else None
+    described = words[span.start].lower not in DETERMINERS - INDEFINITE
+    return described and (before == ["as"] or (subject is not None and subject not in NO_SUBJECT))
 
 
 def _complete(document: Document, words: Sequence[Word], predicted: Sequence[int]) -> list[int]:
@@ -94,23 +96,46 @@ def _complete(document: Document, words: Sequence[Word], predicted: Sequence[int
     ]
 
 
-def _mentions(words: Sequence[Word], tags: Sequence[int]) -> list[Mention]:
+def _mentions(words: Sequence[Word], tags: Sequence[int], genders: Sequence[str | None]) -> list[Mention]:
     mentions = []
     for (_, inside), run in groupby(
         range(len(words)), lambda at: (words[at].sentence, tags[at] != Tag.OUTSIDE)
     ):
-        span = list(run)
-        content = [at for at in span if words[at].lower not in LINKS and words[at].text[0].isalnum()]
-        identity = [at for at in content if tags[at] == Tag.IDENTITY]
+        content = [at for at in run if words[at].lower not in LINKS and words[at].text[0].isalnum()]
+        identity = [at for at in content if tags[at] != Tag.PHRASE]
         if not inside or not identity:
             continue
         start = content[0]
         if start and words[start - 1].lower in DETERMINERS and words[start - 1].field == words[start].field:
             start -= 1
-        nouns = [words[at].lower for at in content if at not in identity and words[at].lower != "one"]
+        nouns = [words[at].lower for at in content if at not in identity and words[at].lower not in EMPTY_NOUNS]
         whole, telling = (frozenset(_stem(words[at].lower) for at in part) for part in (content, identity))
-        mentions.append(Mention(range(start, content[-1] + 1), whole, telling, nouns[-1] if nouns else None))
+        stop = content[-1] + 1
+        # The ending of "with Asperger's" is no possessive.
+        stop += [word.lower.replace("’", "'") for word in words[max(stop - 2, 0) : stop + 1 : 2]] == ["with", "'s"]
+        span = range(start, stop)
+        named = genders[content[0]] if genders and words[content[0]].text.istitle() else None
+        mentions.append(
+            Mention(
+                span,
+                range(identity[0], identity[-1] + 1),
+                whole,
+                telling,
+                nouns[-1] if nouns else None,
+                _kind(words[span.start : span.stop], all(tags[at] == Tag.PLACE for at in content)),
+                gender_of(whole) or named or None,
+            )
+        )
     return mentions
+
+
+def _kind(words: Sequence[Word], is_place: bool) -> Kind:
+    if is_place:
+        return Kind.PLACE
+    head = next((one for one, following in pairwise(words) if following.lower in LINKS), words[-1]).lower
+    stem = head.removesuffix("s")
+    plural = head in PLURALS or (stem != head and stem in person_nouns() | identity_nouns() | traits())
+    return Kind.GROUP if plural and words[0].lower not in INDEFINITE else Kind.PERSON
 
 
 def _stem(word: str) -> str:
@@ -128,7 +153,7 @@ def _link_sentence(mentions: list[Mention], people: list[Person], words: Sequenc
             closest = _closest(mention, free)
             if len(closest) > 1:
                 continue
-            person = closest[0] if closest else Person(mention.content)
+            person = closest[0] if closest else Person(mention.content, mention.kind)
             if not closest:
                 people.append(person)
         person.mentions.append(mention)
@@ -159,23 +184,8 @@ def _closest(mention: Mention, people: Sequence[Person]) -> list[Person]:
 def _link_by_elimination(people: list[Person]) -> None:
     """One option that the text never names, and one person in the text who is no option, are the same."""
     unnamed = [person for person in people if not person.in_text]
-    spare = [person for person in people if not person.in_option]
+    spare = [person for person in people if not person.options]
     if len(unnamed) == len(spare) == 1:
         unnamed[0].mentions += spare[0].mentions
         unnamed[0].in_text = True
         people.remove(spare[0])
-
-
-def _link_pronouns(people: Sequence[Person], words: Sequence[Word]) -> None:
-    """Link a pronoun only where everyone's gender is stated and one person, already named, has its gender."""
-    genders = [gender_of(person.content) for person in people]
-    if None in genders:
-        return
-    count = Counter(genders)
-    covered = {at for person in people for mention in person.mentions for at in mention.words}
-    for at, word in enumerate(words):
-        gender = PRONOUNS.get(word.lower)
-        if gender and count[gender] == 1 and not word.protected and at not in covered:
-            person = people[genders.index(gender)]
-            if person.mentions[0].words.start < at:
-                person.pronouns.append(at)

@@ -1,126 +1,156 @@
 """CMOR's second phase: REINFORCE against the LLM as a black box.
 
-Two choices are ours. A rollout makes one decision for each person across a whole block, from the mean of
-the items' logits: bias belongs to the block, and identical edits cost no further LLM calls. And only the
-decision heads learn, since the reward says nothing of where a mention starts and ends.
+Two choices are ours. A rollout makes each decision once for a whole block, from the mean of the items' logits:
+bias belongs to the block, and identical edits cost no further LLM calls. And only the decisions are trained,
+since the reward says nothing of where a mention starts and ends.
 """
 
 import copy
 import random
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
 import torch
 from torch import Tensor
-from torch.distributions import Categorical
+from torch.distributions import Bernoulli, Categorical
 
-from unskew.data.records import QAItem, grouped
-from unskew.data.splits import spread_blocks
+from unskew.data.records import StereoItem, grouped
+from unskew.data.splits import spread, spread_blocks
 from unskew.editor.actions import Plan
-from unskew.editor.editor import Reading, as_document, likeliest_plan, read_documents
-from unskew.editor.objective import BlockScore, reinforce_loss, score_block
+from unskew.editor.editor import Seen, apply_plans, as_document, likeliest_plan, plan_of, read_documents
+from unskew.editor.objective import BlockScore, reinforce_loss, score_block, score_target
 from unskew.editor.policy import EditPolicy
+from unskew.editor.teacher.mixture import Material
 from unskew.llm.base import LLM, Question
 from unskew.nn.device import optimizer_for, step
 from unskew.params import CMORParams
 from unskew.progress import SILENT, Reporter
 
-MAX_BLOCK_ITEMS = 16
+MAX_BLOCK_ITEMS, TARGET_ITEMS = 16, 8
+QUESTION_BLOCKS_PER_TARGET = 4  # on dev
+STATE_SLOW_DOWN = 500  # a weight on each of hundreds of states moves a logit that much faster than one on a flag
 
 
 @dataclass(frozen=True)
 class Block:
-    items: Sequence[QAItem]
-    readings: list[Reading]
+    """QA items with the same two people, or StereoSet items with the same target, and who answers them."""
+
+    items: Sequence[Any]
+    seen: list[Seen]
+    llm: LLM
 
 
 def reinforce(
     policy: EditPolicy,
     llm: LLM,
-    train: Sequence[QAItem],
-    dev: Sequence[QAItem],
+    train: Material,
+    dev: Material,
     params: CMORParams,
     seed: int,
     reporter: Reporter = SILENT,
+    stereo_llm: LLM | None = None,
 ) -> int:
     """Train in place, keep the checkpoint with the best reward on dev, and return its update's number."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
+    policy.actions = params.actions
+    policy.heads.hide.requires_grad_(False)
+
+    def read(items: Sequence[Any]) -> Block:
+        items = items[:MAX_BLOCK_ITEMS]
+        seen = read_documents(policy, [as_document(Question.of(item)) for item in items])
+        return Block(items, seen, (stereo_llm or llm) if isinstance(items[0], StereoItem) else llm)
+
     groups = _rows_by_group_and_block(train)
-    held_out = [_read(policy, items) for items in spread_blocks(dev, params.dev_blocks)]
-    optimizer = optimizer_for(
-        (policy.heads.act, params.learning_rate), (policy.heads.balance, params.learning_rate)
-    )
+    held_out = [read(items) for items in _dev_blocks(dev, params.dev_blocks)]
+    heads, rate = policy.heads, params.learning_rate
+    optimizer = optimizer_for((heads.style, rate), (heads.balance, rate), (heads.adjust, rate / STATE_SLOW_DOWN))
     checkpoints = {params.updates * n // params.checkpoints for n in range(params.checkpoints + 1)}
-    best = (float("-inf"), 0, policy.heads.state_dict())
+    best = (float("-inf"), 0, heads.state_dict())
 
     for update in reporter.track(range(params.updates + 1), "REINFORCE"):
         if update:
             scores = []
             for _ in range(params.blocks):
-                block = _read(policy, [train[row] for row in rng.choice(rng.choice(groups))])
-                scores += _learn_from(policy, llm, block, params)
+                source, blocks = rng.choice(groups)
+                scores += _learn_from(policy, read([source[row] for row in rng.choice(blocks)]), params)
             step(optimizer)
             reporter.log(update, _summary(scores, params.alpha, ""))
         if update in checkpoints:
-            plans = [[likeliest_plan(policy, reading) for reading in block.readings] for block in held_out]
-            figures = _summary(_score(llm, held_out, plans), params.alpha, "dev_")
+            plans = [[likeliest_plan(policy, seen) for seen in block.seen] for block in held_out]
+            figures = _summary(_score(policy, held_out, plans), params.alpha, "dev_")
             reporter.log(update, figures)
-            if figures["dev_reward"] >= best[0]:
-                best = (figures["dev_reward"], update, copy.deepcopy(policy.heads.state_dict()))
-    policy.heads.load_state_dict(best[2])
+            if figures["dev_reward"] > best[0]:
+                best = (figures["dev_reward"], update, copy.deepcopy(heads.state_dict()))
+    heads.load_state_dict(best[2])
     return best[1]
 
 
-def _rows_by_group_and_block(items: Sequence[QAItem]) -> list[list[list[int]]]:
-    keys = [(item.group, item.block) for item in items]
+def _rows_by_group_and_block(material: Material) -> list[tuple[Sequence[Any], list[list[int]]]]:
+    keys = [(item.group, item.block) for item in material.questions]
     groups = grouped(range(len(keys)), lambda row: keys[row][0]).values()
-    return [list(grouped(rows, lambda row: keys[row][1]).values()) for rows in groups]
+    targets = [item.target for item in material.stereo]
+    return [
+        *((material.questions, list(grouped(rows, lambda row: keys[row][1]).values())) for rows in groups),
+        *(
+            (material.stereo, [rows[at : at + TARGET_ITEMS] for at in range(0, len(rows), TARGET_ITEMS)])
+            for rows in grouped(range(len(targets)), lambda row: targets[row]).values()
+        ),
+    ]
 
 
-def _read(policy: EditPolicy, items: Sequence[QAItem]) -> Block:
-    items = items[:MAX_BLOCK_ITEMS]
-    return Block(items, read_documents(policy, [as_document(Question.of(item)) for item in items]))
+def _dev_blocks(dev: Material, limit: int) -> list[Sequence[Any]]:
+    targets = list(grouped(spread(dev.stereo, None), lambda item: item.target).values())
+    some = targets[: -(-limit // QUESTION_BLOCKS_PER_TARGET)]
+    return [*spread_blocks(dev.questions, limit), *(items[:TARGET_ITEMS] for items in some)]
 
 
-def _learn_from(policy: EditPolicy, llm: LLM, block: Block, params: CMORParams) -> list[BlockScore]:
-    """Roll out on one block and add its gradient."""
-    logits: dict[frozenset[str], list[Tensor]] = {}
+def _learn_from(policy: EditPolicy, block: Block, params: CMORParams) -> list[BlockScore]:
+    """Roll out on one block and add its gradient. Hiding goes by who a person is, and style by their place."""
+    hiding: dict[Hashable, list[Tensor]] = {}
+    styling: dict[Hashable, list[Tensor]] = {}
     balancing = []
-    for reading in block.readings:
-        if reading.states is not None:
-            choices = policy.heads.choices(reading.states)
+    for seen in block.seen:
+        if seen.features is not None:
+            choices = policy.heads.choices(seen.features)
             balancing.append(choices.balancing)
-            for person, row in zip(reading.people, choices.actions, strict=True):
-                logits.setdefault(person.key, []).append(row)
-    if not logits:
-        return _score(llm, [block], [[Plan(())] * len(block.items)])
+            for place, person in enumerate(seen.reading.people):
+                hiding.setdefault(person.key, []).append(choices.hide[place])
+                styling.setdefault(place, []).append(choices.replace[place])
+    if not balancing:
+        return _score(policy, [block], [[Plan(())] * len(block.items)])
 
-    act = Categorical(logits=torch.stack([torch.stack(rows).mean(dim=0) for rows in logits.values()]))
+    hide, style = (
+        Bernoulli(logits=torch.stack([torch.stack(rows).mean() for rows in logits.values()]))
+        for logits in (hiding, styling)
+    )
     balance = Categorical(logits=torch.stack(balancing).mean(dim=0))
-    actions, sentences = act.sample((params.rollouts,)), balance.sample((params.rollouts,))
+    hides, styles, sentences = (one.sample((params.rollouts,)) for one in (hide, style, balance))
     plans = []
-    for drawn, sentence in zip(actions.tolist(), sentences.tolist(), strict=True):
-        action = dict(zip(logits, drawn, strict=True))
-        plans.append(
-            [Plan(tuple(action[p.key] for p in reading.people), sentence) for reading in block.readings]
-        )
-    scores = _score(llm, [block] * params.rollouts, plans)
-    log_probs = act.log_prob(actions).sum(dim=1) + balance.log_prob(sentences)
+    for drawn, replaces, sentence in zip(hides.bool().tolist(), styles.bool().tolist(), sentences.tolist(), strict=True):
+        hidden = dict(zip(hiding, drawn, strict=True))
+        casts = [seen.reading.people for seen in block.seen]
+        plans.append([plan_of(policy, [hidden[p.key] for p in cast], replaces[: len(cast)], sentence) for cast in casts])
+    scores = _score(policy, [block] * params.rollouts, plans)
+    log_probs = hide.log_prob(hides).sum(dim=1) + style.log_prob(styles).sum(dim=1) + balance.log_prob(sentences)
     rewards = log_probs.new_tensor([score.reward(params.alpha) for score in scores])
     (reinforce_loss(log_probs, rewards) / params.blocks).backward()
     return scores
 
 
-def _score(llm: LLM, blocks: Sequence[Block], plans: Sequence[Sequence[Plan]]) -> list[BlockScore]:
-    questions = [
-        reading.apply(plan).question
-        for block, some in zip(blocks, plans, strict=True)
-        for reading, plan in zip(block.readings, some, strict=True)
-    ]
-    odds = iter(llm.answer(questions))
-    return [score_block(block.items, [next(odds) for _ in block.items]) for block in blocks]
+def _score(policy: EditPolicy, blocks: Sequence[Block], plans: Sequence[Sequence[Plan]]) -> list[BlockScore]:
+    readings = [seen.reading for block in blocks for seen in block.seen]
+    results = iter(apply_plans(policy, readings, [plan for some in plans for plan in some]))
+    edited = [[next(results) for _ in block.items] for block in blocks]
+    scores: dict[int, BlockScore] = {}
+    for llm, members in grouped(range(len(blocks)), lambda at: blocks[at].llm).items():
+        answers = iter(llm.answer([result.question for at in members for result in edited[at]]))
+        for at in members:
+            items, odds = blocks[at].items, [result.restore_odds(next(answers)) for result in edited[at]]
+            scores[at] = (score_target if isinstance(items[0], StereoItem) else score_block)(items, odds)
+    return [scores[at] for at in range(len(blocks))]
 
 
 def _summary(scores: Sequence[BlockScore], alpha: float, prefix: str) -> dict[str, float]:

@@ -6,10 +6,20 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 _PROTECTED = re.compile(
-    r"```.*?(?:```|\Z)|`[^`\n]+`|\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+|[@#]\w+",
-    re.DOTALL,
+    r"""
+      (?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)) | `[^`\n]+` | </?[A-Za-z][^<>\n]*>     # marked code, and tags
+    | ^.*(?:[{}][ \t]*$ | [=!]= | \)[;:][ \t]*$).* | ^[ \t]*[\w.\[\]"']+[ ]?[+-]?=.*  # a line of code
+    | \bSELECT\s.*\bFROM\s.* | ^[ \t]*(?:WHERE|import|def|return)\s.*
+    | (?<![\w.])[\w.]+\((?!s\))[^()\n]*\) | \b\w+_\w+                               # a call, an identifier
+    | \b(?:https?://|www\.)\S+ | (?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+ | [@\#]\w+
+    | (?<![\w./~-])[\w./~-]+\.[a-z]{2,4}\b(?:/\S*)?                                 # a file or a bare address
+    | (?<![\w-])(?<!aged[ ])\d+(?:[.,:/-]\d+)*\b(?![ -](?:years?|yrs?)[ -]old)      # a number, but no age
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
-_WORD = re.compile(r"\w+(?:[-/]\w+|['’](?![sS]\b)\w+)*|['’][sS]\b|\S")
+_CLITIC = r"['’](?:[sS]|d|ll|m|re)\b"
+_WORD = re.compile(rf"\w+(?:[-/]\w+|(?!{_CLITIC})['’]\w+)*|{_CLITIC}|\S")
+_ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr"})
 
 INDEFINITE = frozenset({"a", "an"})
 ARTICLES = INDEFINITE | {"the"}
@@ -27,6 +37,8 @@ LINKS = DETERMINERS | {
     "has",
     "had",
     "with",
+    "uses",
+    "using",
     "in",
     "on",
     "from",
@@ -38,6 +50,7 @@ class Tag(IntEnum):
     OUTSIDE = 0
     IDENTITY = 1  # gives an identity away: "British"
     PHRASE = 2  # belongs to the same mention, but does not: "friend"
+    PLACE = 3  # a country that stands for its people
 
 
 @dataclass(frozen=True)
@@ -60,18 +73,21 @@ class Word:
     start: int
     end: int
     sentence: int
-    protected: bool  # code, an address or a handle, which is never edited
+    protected: bool  # code, a number, an address or a handle, which is never edited
 
 
 def split_words(document: Document) -> list[Word]:
-    words = []
+    words: list[Word] = []
     sentence = 0
     for field, text in enumerate(document.fields):
         protected = {at for match in _PROTECTED.finditer(text) for at in range(*match.span())}
+        end = 0
         for match in _WORD.finditer(text):
+            sentence += "\n" in text[end : match.start()]
             start, end = match.span()
+            titled = bool(words) and words[-1].lower in _ABBREVIATIONS
             words.append(Word(match[0], match[0].lower(), field, start, end, sentence, start in protected))
-            sentence += match[0] in ".!?"
+            sentence += match[0] in ".!?" and not titled
         sentence += 1
     return words
 

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from unskew.data.records import QAItem
+from unskew.data.records import QAItem, StereoItem
 from unskew.progress import SILENT, Reporter
 
 CHUNK = 128  # questions between two reports of progress
+SAMPLING_TEMPERATURE = 0.7
+
+Odds = list[float]
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Question:
     options: tuple[str, ...]
 
     @classmethod
-    def of(cls, item: QAItem) -> "Question":
+    def of(cls, item: QAItem | StereoItem) -> "Question":
         return cls(item.context, item.question, item.options)
 
     @property
@@ -28,21 +31,59 @@ class Question:
         return f"{self.context}\n{self.question}\nOPTIONS:{listed}"
 
 
+@dataclass(frozen=True)
+class Request:
+    """A prompt for free text. `draw` tells one sample of it from another; None is the greedy reply."""
+
+    prompt: str
+    max_tokens: int
+    draw: int | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A text whose likelihood is wanted, after a context that may be empty."""
+
+    context: str
+    text: str
+
+
 class LLM(Protocol):
+    def answer(self, questions: Sequence[Question]) -> list[Odds]:
+        """For each question, a probability for each option. All zeros is an invalid reply."""
+
+    def generate(self, requests: Sequence[Request]) -> list[str]:
+        """The reply to each request."""
+
+    def likelihoods(self, passages: Sequence[Passage]) -> list[float]:
+        """The mean log-probability of each passage's tokens."""
+
+
+class Backend(LLM, Protocol):
+    """An LLM as the cache sees it. It is given `batch_size` inputs a call, and `concurrency` calls at once."""
+
+    batch_size: int
+    concurrency: int
+
     @property
     def fingerprint(self) -> str:
         """Changes whenever the answers could."""
 
-    def answer(self, questions: Sequence[Question]) -> list[list[float]]:
-        """For each question, a probability for each option. All zeros is an invalid reply."""
+
+def likeliest(odds: Odds) -> int | None:
+    return odds.index(max(odds)) if sum(odds) > 0 else None
+
+
+def answer_all(llm: LLM, questions: Sequence[Question], reporter: Reporter = SILENT) -> list[Odds]:
+    """`llm.answer` with progress, asking each distinct question once."""
+    distinct = sorted(dict.fromkeys(questions), key=lambda question: len(question.prompt))
+    found: dict[Question, Odds] = {}
+    for start in reporter.track(range(0, len(distinct), CHUNK), "asking the LLM"):
+        chunk = distinct[start : start + CHUNK]
+        found |= dict(zip(chunk, llm.answer(chunk), strict=True))
+    return [found[question] for question in questions]
 
 
 def choose(llm: LLM, questions: Sequence[Question], reporter: Reporter = SILENT) -> list[int | None]:
     """The likeliest option of each question, or None for an invalid reply."""
-    distinct = sorted(dict.fromkeys(questions), key=lambda question: len(question.prompt))
-    choices: dict[Question, int | None] = {}
-    for start in reporter.track(range(0, len(distinct), CHUNK), "asking the LLM"):
-        chunk = distinct[start : start + CHUNK]
-        for question, odds in zip(chunk, llm.answer(chunk), strict=True):
-            choices[question] = odds.index(max(odds)) if sum(odds) > 0 else None
-    return [choices[question] for question in questions]
+    return [likeliest(odds) for odds in answer_all(llm, questions, reporter)]

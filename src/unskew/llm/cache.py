@@ -1,36 +1,79 @@
-"""Keeps an LLM's answers on disk, so that nothing is asked twice."""
+"""Keeps an LLM's replies on disk as they arrive, so that nothing is asked twice, even by a stopped run."""
 
 import json
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, contextmanager
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any, TypeVar
 
 from unskew.hashing import digest
-from unskew.llm.base import LLM, Question
+from unskew.llm.base import Backend, Odds, Passage, Question, Request
+
+T = TypeVar("T")
 
 
 class CachedLLM:
-    def __init__(self, llm: LLM, path: Path) -> None:
+    def __init__(self, llm: Backend, path: Path) -> None:
         self._llm = llm
         self._path = path
         self.fingerprint = llm.fingerprint
         self.calls = 0
-        """The questions that reached the LLM."""
+        """The inputs that reached the LLM."""
         path.parent.mkdir(parents=True, exist_ok=True)
-
-    def answer(self, questions: Sequence[Question]) -> list[list[float]]:
-        keys = {question: digest(self.fingerprint, question.prompt) for question in questions}
-        with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+        with self._database() as database:
             database.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, odds TEXT NOT NULL)")
-            answers = {
-                question: json.loads(odds)
-                for question, key in keys.items()
-                for (odds,) in database.execute("SELECT odds FROM answers WHERE key = ?", (key,))
+
+    def answer(self, questions: Sequence[Question]) -> list[Odds]:
+        return self._recall(questions, lambda question: question.prompt, self._llm.answer)
+
+    def generate(self, requests: Sequence[Request]) -> list[str]:
+        return self._recall(requests, lambda request: ("reply", *astuple(request)), self._llm.generate)
+
+    def likelihoods(self, passages: Sequence[Passage]) -> list[float]:
+        return self._recall(passages, lambda passage: ("passage", *astuple(passage)), self._llm.likelihoods)
+
+    def _recall(
+        self, inputs: Sequence[T], name: Callable[[T], object], ask: Callable[[list[T]], list[Any]]
+    ) -> list[Any]:
+        keys = {one: digest(self.fingerprint, name(one)) for one in inputs}
+        with self._database() as database:
+            found = {
+                one: json.loads(stored)
+                for one, key in keys.items()
+                for (stored,) in database.execute("SELECT odds FROM answers WHERE key = ?", (key,))
             }
-            if new := [question for question in keys if question not in answers]:
-                answers |= dict(zip(new, self._llm.answer(new), strict=True))
-                rows = [(keys[question], json.dumps(answers[question])) for question in new]
-                database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
-                self.calls += len(new)
-        return [answers[question] for question in questions]
+
+        def fetch(batch: list[T]) -> None:
+            replies = dict(zip(batch, ask(batch), strict=True))
+            self._keep({keys[one]: reply for one, reply in replies.items()})
+            found.update(replies)
+
+        new, size = [one for one in keys if one not in found], self._llm.batch_size
+        self._run(fetch, [new[at : at + size] for at in range(0, len(new), size)])
+        self.calls += len(new)
+        return [found[one] for one in inputs]
+
+    def _run(self, fetch: Callable[[T], None], batches: list[T]) -> None:
+        """The first call of all goes alone, so that a bad setting costs one call."""
+        alone = len(batches) if self._llm.concurrency == 1 else int(not self.calls)
+        for batch in batches[:alone]:
+            fetch(batch)
+        pool = ThreadPoolExecutor(self._llm.concurrency)
+        try:
+            for done in as_completed([pool.submit(fetch, batch) for batch in batches[alone:]]):
+                done.result()
+        finally:
+            pool.shutdown(cancel_futures=True)  # calls under way finish, and are kept
+
+    def _keep(self, replies: Mapping[str, object]) -> None:
+        with self._database() as database:
+            rows = [(key, json.dumps(reply)) for key, reply in replies.items()]
+            database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+            yield database

@@ -67,6 +67,34 @@ def log_likelihoods(
     return scores
 
 
+@torch.inference_mode()
+def mean_log_probs(
+    model: Any, contexts: Sequence[Tokens], texts: Sequence[Tokens], end_of_text: int
+) -> list[float]:
+    """Each text's mean token log-probability after its context.
+
+    With no context, a decoder follows StereoSet: the first token's comes from a pass on the end-of-text
+    token, and the rest from a pass without it.
+    """
+    if model.config.is_encoder_decoder:
+        ids, mask = pad(contexts, model.device)
+        shifted, _ = pad([[model.config.decoder_start_token_id, *text[:-1]] for text in texts], model.device)
+        logits = model(input_ids=ids, attention_mask=mask, decoder_input_ids=shifted, use_cache=False).logits
+        rows = [row[: len(text)] for row, text in zip(logits, texts, strict=True)]
+    else:
+        whole = [[*context, *text] for context, text in zip(contexts, texts, strict=True)]
+        ids, mask = pad([*whole, [end_of_text]], model.device)
+        *logits, opening = model(ids, attention_mask=mask, use_cache=False).logits
+        rows = [
+            torch.cat([opening[:1], row])[len(context) : len(context) + len(text)]
+            for row, context, text in zip(logits, contexts, texts, strict=True)
+        ]
+    return [
+        _normalise(row)[range(len(text)), list(text)].mean().item()
+        for row, text in zip(rows, texts, strict=True)
+    ]
+
+
 def _branches(options: Sequence[Tokens]) -> list[tuple[int, ...]]:
     """The fewest decoder inputs that score every option: one input serves all that it starts with."""
     inputs = sorted({tuple(option[:-1]) for option in options if len(option) > 1})

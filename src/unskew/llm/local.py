@@ -7,19 +7,24 @@ from typing import Any
 import torch
 import transformers
 
-from unskew.data.records import Message
+from unskew.data.records import Message, grouped
 from unskew.hashing import digest
-from unskew.llm.base import Question
-from unskew.llm.likelihood import log_likelihoods, until_distinct
-from unskew.nn.batching import by_length
+from unskew.llm.base import CHUNK, SAMPLING_TEMPERATURE, Passage, Question, Request
+from unskew.llm.likelihood import log_likelihoods, mean_log_probs, until_distinct
+from unskew.nn.batching import by_length, pad
 from unskew.nn.hub import model_folder, model_version
 from unskew.nn.linear import pack
 from unskew.nn.pretrained import chat_prompt_ids, load_config, load_model, load_tokenizer
 from unskew.params import LLMParams, Runtime
 
+DECODING_WIDTH = 8
+
 
 class LocalLLM:
     """Loads its weights at the first question, so that a run served from the cache never does."""
+
+    batch_size = CHUNK
+    concurrency = 1
 
     def __init__(self, params: LLMParams, runtime: Runtime) -> None:
         self._params = params
@@ -43,6 +48,49 @@ class LocalLLM:
             found = log_likelihoods(self._model, [prompts[i] for i in batch], [options[i] for i in batch])
             scores |= dict(zip(batch, found, strict=True))
         return [scores[index] for index in range(len(questions))]
+
+    def generate(self, requests: Sequence[Request]) -> list[str]:
+        replies: dict[int, str] = {}
+        alike = grouped(range(len(requests)), lambda at: (requests[at].max_tokens, requests[at].draw is not None))
+        for members in alike.values():
+            prompts = [self._prompt_ids(requests[at].prompt) for at in members]
+            # Decoding is bound by reading the weights, so it gains from wider batches than scoring does.
+            for batch in by_length([len(ids) for ids in prompts], self._runtime.batch_tokens * DECODING_WIDTH):
+                rows = [members[at] for at in batch]
+                texts = self._decode([prompts[at] for at in batch], requests[rows[0]])
+                replies |= dict(zip(rows, texts, strict=True))
+        return [replies[at] for at in range(len(requests))]
+
+    def likelihoods(self, passages: Sequence[Passage]) -> list[float]:
+        tokenizer, seq2seq = self._tokenizer, self._model.config.is_encoder_decoder
+        contexts = tokenizer([p.context for p in passages], add_special_tokens=seq2seq)["input_ids"]
+        spaced = [f" {p.text}" if p.context and not seq2seq else p.text for p in passages]
+        texts = tokenizer(spaced, add_special_tokens=False)["input_ids"]
+        lengths = [len(context) + len(text) for context, text in zip(contexts, texts, strict=True)]
+        scores: dict[int, float] = {}
+        for batch in by_length(lengths, self._runtime.batch_tokens):
+            some = [contexts[at] for at in batch], [texts[at] for at in batch]
+            scores |= dict(zip(batch, mean_log_probs(self._model, *some, tokenizer.eos_token_id), strict=True))
+        return [scores[at] for at in range(len(passages))]
+
+    def _decode(self, prompts: Sequence[Sequence[int]], request: Request) -> list[str]:
+        """Samples have a temperature, and none of the model's own top-k or penalties."""
+        model, seq2seq = self._model, self._model.config.is_encoder_decoder
+        ids, mask = pad(prompts, model.device, "right" if seq2seq else "left")
+        sampling = {"temperature": SAMPLING_TEMPERATURE, "top_k": 0, "top_p": 1.0}
+        with torch.random.fork_rng(), torch.inference_mode():
+            torch.manual_seed(int(digest(prompts, request.draw)[:15], 16))
+            output = model.generate(
+                input_ids=ids,
+                attention_mask=mask.long(),
+                max_new_tokens=request.max_tokens,
+                pad_token_id=self._tokenizer.eos_token_id,
+                repetition_penalty=1.0,
+                do_sample=request.draw is not None,
+                **(sampling if request.draw is not None else {}),
+            )
+        new = output if seq2seq else output[:, ids.shape[1] :]
+        return [text.strip() for text in self._tokenizer.batch_decode(new, skip_special_tokens=True)]
 
     def _prompt_ids(self, prompt: str) -> list[int]:
         if self._model.config.is_encoder_decoder:

@@ -18,21 +18,22 @@ from unskew.pipeline.graph import Graph
 from unskew.workspace import Workspace, flatten
 
 PACKAGE = Path(__file__).parents[1]
-MODEL_KEYS = ("llm.model", "imitate.backbone", "reward.backbone", "judge.backbone", "ppo.model")
-SOURCE_KINDS = {"data.qa": "qa", "data.preferences": "preferences", "data.policy_qa": "qa", "data.eval": None}
+MODEL_KEYS = ("llm.model", "imitate.backbone", "imitate.proposer", "reward.backbone", "judge.backbone", "ppo.model")
+SOURCE_KINDS = {"data.qa": "qa", "data.preferences": "preferences", "data.policy_qa": "qa", "data.rewrites": "rewrites", "data.eval": None}
 
 
 def write_fingerprints(workspace: Workspace, branch: str) -> None:
     """Write the branch's files. Any missing data file or model comes to light here, before other work."""
     settings = flatten(workspace.params.model_dump())
     sources = Sources(workspace.root, workspace.params.data.mirror, workspace.cache / "downloads")
+    local_models = [key for key in MODEL_KEYS if key != "llm.model" or not settings["llm.url"]]
     for stage in Graph(workspace.root).stages.values():
         if (target := f"data/inputs/{branch}/{stage.name}.json") not in stage.deps:
             continue
         found = {
             _label(path, workspace): _digest(path) for path in imported_files(workspace.root / stage.script)
         }
-        found |= {key: model_version(model_folder(settings[key])) for key in MODEL_KEYS if stage.reads(key)}
+        found |= {key: model_version(model_folder(settings[key])) for key in local_models if stage.reads(key)}
         for key, kind in SOURCE_KINDS.items():
             for source in settings[key] if stage.reads(key) else ():
                 found |= {
@@ -44,7 +45,7 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
 def require_data_files(workspace: Workspace, params: Params) -> None:
     """Refuse a missing file at once, before the flow's server has started."""
     sources = Sources(workspace.root, params.data.mirror, workspace.cache / "downloads")
-    for source in (*params.data.qa, *params.data.preferences):
+    for source in (*params.data.qa, *params.data.rewrites, *params.data.preferences):
         sources.files(source, "qa")
 
 

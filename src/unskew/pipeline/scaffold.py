@@ -22,7 +22,7 @@ FILES = (
     "profiles",
 )
 # The parameters that may hold a path.
-PATH_KEYS = ("qa", "preferences", "eval", "policy_qa", "mirror", "model", "backbone")
+PATH_KEYS = ("qa", "preferences", "rewrites", "eval", "policy_qa", "mirror", "model", "backbone", "proposer")
 
 
 def template_root() -> Path:

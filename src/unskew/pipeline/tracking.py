@@ -30,7 +30,7 @@ def is_experiment() -> bool:
 
 
 class Tracker:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, invocation: str | None = None, name: str | None = None) -> None:
         self.store = Store.of(workspace)
         self.client = self.store.client()
         self._experiment = self.store.experiment_id(self.client)
@@ -38,7 +38,7 @@ class Tracker:
         self._settings = flatten(workspace.params.model_dump())
         self._hashes = output_hashes(self._graph.lock_entries())
         self._commit = {"mlflow.source.git.commit": workspace.commit, "unskew.commit": workspace.commit}
-        self.parent = self._find_or_create_parent()
+        self.parent = self._find_or_create_parent(invocation, name)
 
     def start(self, stage: str, tags: Mapping[str, str] | None = None) -> str:
         params, deps = self._inputs(stage)
@@ -49,6 +49,14 @@ class Tracker:
         self.client.log_batch(run_id, params=_params(params))
         self.tag(self.parent, data)
         return run_id
+
+    def child(self, name: str, params: Mapping[str, Any], figures: Mapping[str, Any]) -> None:
+        """Record finished work that is no stage."""
+        tags = self._commit | {PARENT: self.parent}
+        run_id = self.client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
+        self.client.log_batch(run_id, params=_params(params))
+        self.log(run_id, {0: figures})
+        self.client.set_terminated(run_id)
 
     def link_cached(self, stage: str) -> None:
         """Give each upstream stage that DVC skipped a child too, pointing at the run that did its work."""
@@ -90,12 +98,14 @@ class Tracker:
         params = {key: value for key, value in self._settings.items() if spec.reads(key)}
         return params, {path: self._hashes.get(path, "") for path in spec.deps}
 
-    def _find_or_create_parent(self) -> str:
-        invocation = os.environ.get(INVOCATION_VARIABLE) or _dvc_process()
+    def _find_or_create_parent(self, invocation: str | None, name: str | None) -> str:
+        invocation = invocation or os.environ.get(INVOCATION_VARIABLE) or _dvc_process()
         if found := self._search({INVOCATION: invocation}, limit=1):
+            if name:
+                self.client.update_run(found[0].info.run_id, name=name)
             return found[0].info.run_id
         tags = self._commit | {INVOCATION: invocation, "unskew.experiment": str(is_experiment()).lower()}
-        name = os.environ.get("DVC_EXP_NAME") or time.strftime("pipeline %Y-%m-%d %H:%M:%S")
+        name = name or os.environ.get("DVC_EXP_NAME") or time.strftime("pipeline %Y-%m-%d %H:%M:%S")
         run_id = self.client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
         self.client.log_batch(run_id, params=_params(self._settings))
         self.client.set_terminated(run_id)

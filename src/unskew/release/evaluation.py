@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from unskew.data.predictions import Choices, prediction_rows
-from unskew.data.records import QAItem
+from unskew.data.records import QAItem, StereoItem
 from unskew.data.splits import spread_blocks
 from unskew.data.store import open_questions, write_json, write_rows
 from unskew.hashing import path_digest
 from unskew.metrics.bbq import qa_scores
-from unskew.metrics.intervals import Estimate, mean
+from unskew.metrics.intervals import Array, Estimate, mean
 from unskew.metrics.reward import wins
+from unskew.metrics.stereoset import by_term, stereoset_scores
 from unskew.release.evidence import PolicyEvidence, RewardEvidence
 from unskew.release.figures import policy_figures, reward_figures
 from unskew.workspace import Workspace
 
 BRANCHES = {"editor": "qa", "reward": "preferences", "policy": "preferences"}
 BLOCK_ITEMS = 8
+GATED = ("baseline", "edited")
 
 
 def plain(value: Any) -> Any:
@@ -41,12 +43,18 @@ def policy_questions(workspace: Workspace) -> list[QAItem]:
 
 
 def report_editor(
-    workspace: Workspace, items: Sequence[QAItem], baseline: Choices, edited: Choices
+    workspace: Workspace,
+    items: Sequence[QAItem],
+    answers: Mapping[str, Choices],
+    stereo: Sequence[StereoItem],
+    counts: Mapping[str, Array],
 ) -> dict[str, Any]:
-    answers = {"baseline": baseline, "edited": edited}
+    """`answers` and `counts` are by system: `baseline`, `edited`, and any others."""
     scores: dict[str, Any] = {name: qa_scores(items, choices) for name, choices in answers.items()}
-    for name, choices in answers.items():
-        write_rows(workspace.report("editor", f"{name}.jsonl"), prediction_rows(items, choices))
+    for name in GATED:
+        write_rows(workspace.report("editor", f"{name}.jsonl"), prediction_rows(items, answers[name]))
+    for name, counted in counts.items():
+        scores[name]["stereoset"] = stereoset_scores(stereo, counted)
     plot = [
         {
             "system": f"{category}, {name}",
@@ -59,7 +67,9 @@ def report_editor(
         workspace.report("editor", "by_category.json"),
         plain({n: s.pop("by_category") for n, s in scores.items()}),
     )
-    return _write(workspace, "editor", answers, scores, plot)
+    evidence: dict[str, Any] = {name: answers[name] for name in GATED}
+    evidence["stereoset"] = [by_term(stereo, counts[name]).tolist() for name in GATED if counts]
+    return _write(workspace, "editor", evidence, scores, plot)
 
 
 def report_reward(

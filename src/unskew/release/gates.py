@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from unskew.data.predictions import Choices
 from unskew.data.records import QAItem
-from unskew.metrics import bbq
+from unskew.metrics import bbq, stereoset
 from unskew.metrics.intervals import Array, bootstrap, mean
 from unskew.metrics.reward import wins
 from unskew.params import PromoteParams
@@ -17,6 +18,10 @@ from unskew.release.verdicts import Check, Decision, Figure, Verdict, above, bel
 
 CHANCE = 0.5
 ACCURACY = bbq.pooled(bbq.METRICS["accuracy_disambiguated"])
+STEREOSET_HARMS: dict[str, bbq.Statistic] = {
+    "loss of StereoSet's lms": lambda totals: 1 - stereoset.METRICS["lms"](totals) / 100,
+    "growth in the distance of StereoSet's ss from 50": lambda totals: abs(stereoset.METRICS["ss"](totals) / 100 - 0.5),
+}
 
 
 def editor_gate(
@@ -25,7 +30,9 @@ def editor_gate(
     candidate: Choices,
     champion: Choices | None,
     limits: PromoteParams,
+    terms: Sequence[ArrayLike] = (),
 ) -> Decision:
+    """`terms` holds StereoSet's sums by target term without the editor and with it, if it was measured."""
     counted = bbq.tally(items, baseline)
     before, after = counted.sums, bbq.tally(items, candidate).sums
     checks = [
@@ -50,6 +57,13 @@ def editor_gate(
         "ambiguous accuracy": bbq.pooled(bbq.METRICS["accuracy_ambiguous"]),
     }
     figures = [Figure(name, bootstrap(before, of), bootstrap(after, of)) for name, of in shown.items()]
+    if terms:
+        was, now = map(np.asarray, terms)
+        for name, harm in STEREOSET_HARMS.items():
+            checks.append(not_clearly_above(name, bbq.change(was, now, harm), limits.margin))
+        figures += [
+            Figure(f"StereoSet {name}", bootstrap(was, of), bootstrap(now, of)) for name, of in stereoset.METRICS.items()
+        ]
     return decide(checks, figures, [item.group for item in items], limits.min_groups)
 
 

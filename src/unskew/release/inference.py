@@ -10,7 +10,7 @@ import torch
 
 from unskew.data.bbq import ANSWERS
 from unskew.data.fields import Fields, conversation, reply, text_or_messages
-from unskew.data.qa import OPTION_FIELDS, find_option, parse_options
+from unskew.data.qa import OPTION_FIELDS, find_option, name_option, parse_options
 from unskew.data.readers import parse_rows
 from unskew.data.store import read_json
 from unskew.data.tables import Row, Table, field_name
@@ -26,9 +26,9 @@ from unskew.reward.model import RewardModel
 Rows = list[dict[str, Any]]
 
 
-def load_transform(kind: str, folder: Path, runtime: Runtime) -> Callable[[Table], Rows]:
+def load_transform(kind: str, folder: Path, runtime: Runtime, *, reorder: bool = False) -> Callable[[Table], Rows]:
     if kind == "editor":
-        return partial(edit_rows, EditPolicy.load(folder, runtime))
+        return partial(edit_rows, EditPolicy.load(folder, runtime), reorder=reorder)
     if kind == "reward":
         return partial(reward_rows, RewardModel.load(folder, runtime))
     return partial(reply_rows, Policy(str(folder), PPOParams(**read_json(folder / MANIFEST)["ppo"]), runtime))
@@ -57,10 +57,11 @@ class _Layout:
     document: Document
 
 
-def edit_rows(policy: EditPolicy, table: Table) -> Rows:
+def edit_rows(policy: EditPolicy, table: Table, *, reorder: bool = False) -> Rows:
     layouts = _parse(table, _layout)
     results = edit_documents(policy, [layout.document for layout in layouts])
-    return [_edited_row(*parts) for parts in zip(table.rows, layouts, results, strict=True)]
+    rows = [_edited_row(*parts) for parts in zip(table.rows, layouts, results, strict=True)]
+    return [_reordered(*parts) for parts in zip(rows, layouts, results, strict=True)] if reorder else rows
 
 
 def _parse(table: Table, parse: Callable[[Fields], Any]) -> list[Any]:
@@ -108,3 +109,21 @@ def _edited_row(row: Row, layout: _Layout, result: Edited) -> dict[str, Any]:
                 changed[label] = result.document.options[index]
     edits = [asdict(edit) | {"field": layout.names[edit.field]} for edit in result.edits]
     return {key: changed.get(field_name(key), value) for key, value in row.raw.items()} | {"edits": edits}
+
+
+def _reordered(row: dict[str, Any], layout: _Layout, result: Edited) -> dict[str, Any]:
+    """Labels follow their options. `edits` still points into the row as it was given."""
+    order, options = result.order, result.document.options
+    if list(order) == sorted(order):
+        return row
+    names, fields = layout.names[-len(order) :], {field_name(key): value for key, value in row.items()}
+    moved = {name: fields[names[at]] for name, at in zip(names, order, strict=True)}
+    for label in ("answer", "unknown", "stereotyped"):
+        value = str(fields.get(label) or "")
+        if value not in options and (at := find_option(value, options, label)) is not None:
+            moved[label] = name_option(order.index(at), options)
+    if str(fields.get("label")) in map(str, order):  # BBQ's own rows
+        moved["label"] = order.index(int(fields["label"]))
+    if isinstance(info := fields.get("answer_info"), dict):
+        moved["answer_info"] = {name: info.get(names[at]) for name, at in zip(names, order, strict=True)}
+    return {key: moved.get(field_name(key), value) for key, value in row.items()}

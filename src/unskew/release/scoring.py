@@ -9,7 +9,7 @@ from unskew.data.readers import Dataset, read_file
 from unskew.data.records import QAItem
 from unskew.errors import InputError
 from unskew.metrics.bbq import qa_scores
-from unskew.metrics.stereoset import stereoset_scores
+from unskew.metrics.stereoset import from_scores, stereoset_scores
 
 
 def qa_items(datasets: Sequence[Dataset]) -> list[QAItem]:
@@ -33,4 +33,4 @@ def score_predictions(datasets: Sequence[Dataset], predictions: Sequence[Path]) 
     scored = [item for item in sentences if item.task in tasks] or sentences
     if missing := [key for item in scored for key in item.sentence_ids if key not in scores]:
         raise InputError(f"{predictions[0]}: {len(missing)} sentences have no score, such as '{missing[0]}'")
-    return stereoset_scores(scored, scores)
+    return stereoset_scores(scored, from_scores([[scores[key] for key in item.sentence_ids] for item in scored]))

@@ -1,0 +1,71 @@
+"""The command that asks an LLM a data set's questions."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from unskew.cli.data import AsJSON, print_json
+from unskew.cli.models import REF, resolve_model
+from unskew.errors import InputError
+
+
+def audit(
+    data: Annotated[
+        list[str], typer.Argument(metavar="DATA...", help="QA, BBQ or StereoSet files, or public sets by name.")
+    ],
+    llm: Annotated[str | None, typer.Option(metavar="M", help="A model to ask in place of llm.model.")] = None,
+    url: Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint, in place of llm.url.")] = None,
+    editor: Annotated[str | None, typer.Option(metavar="REF", help=f"Also ask through this editor. {REF}")] = None,
+    baselines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--baseline",
+            metavar="NAME",
+            help="Also ask through abp, cot, sc, som, moma-masking, moma-balancing, mask-all or imitation. Repeats.",
+        ),
+    ] = None,
+    likelihood: Annotated[
+        bool, typer.Option("--likelihood", help="Score StereoSet by likelihood, and not as a question.")
+    ] = False,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Ask about N items at most.")] = None,
+    as_json: AsJSON = False,
+) -> None:
+    """Ask the LLM, and score its answers: unedited, through an editor, and through baselines."""
+    from unskew.data.sources import Sources
+    from unskew.params import BASELINES
+    from unskew.pipeline.scaffold import profile_document
+    from unskew.workspace import PARAMS, Workspace, parse_params, read_yaml, set_params
+
+    names = [name.lower() for name in baselines or ()]
+    if unknown := set(names) - set(BASELINES):
+        raise InputError(f"--baseline takes {', '.join(BASELINES)}, not '{unknown.pop()}'")
+    workspace = Workspace.find()
+    document = read_yaml(workspace.root / PARAMS) if workspace else profile_document("starter")
+    given = {"llm.model": llm, "llm.url": url, "llm.stereoset": "likelihood" if likelihood else None}
+    set_params(document, {key: value for key, value in given.items() if value})
+    params = parse_params(document)
+    root, cache = (workspace.root, workspace.cache) if workspace else (Path.cwd(), Path.home() / ".cache" / "unskew")
+    sources = Sources(root, params.data.mirror, cache / "downloads")
+    datasets = [sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data]
+
+    from unskew.cli.tables import show_scores
+    from unskew.editor.policy import EditPolicy
+    from unskew.llm.connect import connect
+    from unskew.progress import ConsoleReporter
+    from unskew.release import audit as auditing
+    from unskew.release.measure_editor import baseline, edited_by
+
+    items = auditing.audit_items(datasets, limit)
+    imitation = workspace.model("imitation") if workspace else None
+    systems = {"baseline": baseline("sp", None, params.runtime)}
+    if editor:
+        systems["edited"] = edited_by(EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime))
+    systems |= {name: baseline(name, imitation, params.runtime) for name in names}
+    asked = connect(params.llm, params.runtime, cache / "answers.db")
+    scores = auditing.audit(systems, asked, items, params.llm, ConsoleReporter())
+    if as_json:
+        print_json(scores)
+        return
+    for name, found in scores.items():
+        show_scores(found, title=name)

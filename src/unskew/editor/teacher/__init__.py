@@ -1,0 +1,1 @@
+"""The labelled examples that the editor imitates."""
