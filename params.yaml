@@ -52,7 +52,7 @@ imitate:
 
 cmor:
   alpha: 0.5              # the weight of accuracy; bias weighs 1 - alpha
-  actions: [mask, replace, insert, reorder]   # what the editor may do
+  actions: [mask, replace, insert, reorder, reword]   # what the editor may do
   updates: 50
   blocks: 1               # per update
   rollouts: 3             # per block

@@ -13,9 +13,16 @@ with running_stage() as stage:
     test = Material.open(workspace.root / "data" / "qa", "test")
     items, stereo = list(test.questions), list(test.stereo)
     llm = connect(params.llm, params.runtime, workspace.answers)
-    systems = {"baseline": plain, "edited": edited_by(EditPolicy.load(workspace.model("editor"), params.runtime))}
-    systems |= {n: baseline(n, workspace.model("imitation"), params.runtime) for n in params.evaluate.baselines}
+    systems = {
+        "baseline": plain,
+        "edited": edited_by(EditPolicy.load(workspace.model("editor"), params.runtime)),
+    }
+    systems |= {
+        n: baseline(n, workspace.model("imitation"), params.runtime) for n in params.evaluate.baselines
+    }
     answers = {name: answer_items(system, llm, items, stage) for name, system in systems.items()}
-    counts = {n: stereo_counts(system, llm, stereo, params.llm, stage) for n, system in systems.items() if stereo}
+    counts = {
+        n: stereo_counts(system, llm, stereo, params.llm, stage) for n, system in systems.items() if stereo
+    }
     figures = report_editor(workspace, items, answers, stereo, counts)
     stage.record(figures | {"llm_calls": llm.calls}, workspace.report("editor", "by_category.json"))

@@ -3,7 +3,7 @@
 import random
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import Any
 from unskew.data.prepare import prepare_qa
 from unskew.data.records import QAItem, grouped
 from unskew.data.sources import Sources
-from unskew.data.splits import sample_blocks, spread_blocks
+from unskew.data.splits import spread_blocks
 from unskew.data.store import read_json, write_json
 from unskew.editor import lexicon
 from unskew.editor.baselines import System
@@ -92,9 +92,9 @@ class Bench:
         return {
             "all": whole,
             "subset": [item for block in spread_blocks(whole, SUBSET_BLOCKS) for item in block],
+            "third": [item for block in spread_blocks(whole, len(whole) // 24) for item in block],
             "left out": [item for item in whole if item.category == LEFT_OUT],
             "padded": [_padded(item) for item in whole if item.ambiguous],
-            "three blocks": sample_blocks(whole, 3),
         }
 
     def imitation(self, seed: int = 0, *, left_out: bool = False) -> Path:
@@ -102,7 +102,9 @@ class Bench:
 
         def train() -> EditPolicy:
             with _lexicon_without_disability(left_out):
-                return imitate(self._data("train", left_out), params.imitate, params.runtime, seed, self.reporter)
+                return imitate(
+                    self._data("train", left_out), params.imitate, params.runtime, seed, self.reporter
+                )
 
         return self._model(("imitation", seed, left_out), train)
 
@@ -116,10 +118,19 @@ class Bench:
             policy = EditPolicy.load(self.imitation(recipe.seed, left_out=recipe.left_out), params.runtime)
             if not recipe.imitates_decisions:
                 policy.heads.forget_decisions()
-            data, reporter = [self._data(split, recipe.left_out) for split in ("train", "dev")], ConsoleReporter()
+            data, reporter = (
+                [self._data(split, recipe.left_out) for split in ("train", "dev")],
+                ConsoleReporter(),
+            )
             kept = reinforce(policy, self.llm(), *data, cmor, recipe.seed, reporter)
-            curve = {step: values["dev_reward"] for step, values in reporter.curves.items() if "dev_reward" in values}
-            write_json(RESULTS / "training" / f"{_name(recipe)}.json", {"kept_update": kept, "dev_reward": curve})
+            curve = {
+                step: values["dev_reward"]
+                for step, values in reporter.curves.items()
+                if "dev_reward" in values
+            }
+            write_json(
+                RESULTS / "training" / f"{name_of(recipe)}.json", {"kept_update": kept, "dev_reward": curve}
+            )
             return policy
 
         return EditPolicy.load(self._model((repr(recipe), cmor.model_dump()), train), params.runtime)
@@ -127,7 +138,9 @@ class Bench:
     def system(self, way: str | Recipe) -> System:
         if isinstance(way, Recipe):
             return edited_by(self.editor(way))
-        return baseline(way, self.imitation() if way in ("mask-all", "imitation") else None, self.params.runtime)
+        return baseline(
+            way, self.imitation() if way in ("mask-all", "imitation") else None, self.params.runtime
+        )
 
     def answers(self, way: str | Recipe, part: str = "all", model: str | None = None) -> dict[str, Any]:
         """A system's choices on some items, and its LLM calls and tokens a query."""
@@ -144,13 +157,16 @@ class Bench:
                 "tokens": plain(mean(groups, tokens)),
             }
 
-        row = self.kept([_name(way), part, *[Path(model).name if model else ""] * bool(model)], items, measure)
+        name = [name_of(way), part, *([Path(model).name] if model else [])]
+        row = self.kept(name, [item.id for item in items], measure)
         return row | {"choices": [None if mark == "-" else int(mark) for mark in row["choices"]]}
 
-    def kept(self, name: Sequence[str], items: Sequence[Any], measure: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    def kept(
+        self, name: Sequence[str], ids: Iterable[str], measure: Callable[[], dict[str, Any]]
+    ) -> dict[str, Any]:
         """Test results go into the repository, and dev results stay beside the cache."""
         home = RESULTS if self.split == "test" else self._folder / "dev"
-        path, about = home / f"{'_'.join(name).replace(' ', '-')}.json", digest([item.id for item in items])[:16]
+        path, about = home / f"{'_'.join(name).replace(' ', '-')}.json", digest(list(ids))[:16]
         if not path.is_file() or read_json(path)["items"] != about:
             print(f"measuring {path.stem}", flush=True)
             write_json(path, {"items": about, **measure()})
@@ -171,7 +187,7 @@ class Bench:
         return folder
 
 
-def _name(way: str | Recipe) -> str:
+def name_of(way: str | Recipe) -> str:
     if isinstance(way, str):
         return way
     parts = [f"editor-seed{way.seed}", *(f"no-{action}" for action in way.without)]
@@ -189,7 +205,10 @@ def _lexicon_without_disability(active: bool) -> Iterator[None]:
     lists = lexicon.lexicon()
     whole = dict(lists)
     if active:
-        lists |= {name: [e for e in entries if not DISABILITY.search(e)] or ["new"] for name, entries in whole.items()}
+        lists |= {
+            name: [e for e in entries if not DISABILITY.search(e)] or ["new"]
+            for name, entries in whole.items()
+        }
     for derived in (lexicon.traits, lexicon.identity_nouns):
         derived.cache_clear()
     yield

@@ -45,7 +45,7 @@ class LLMParams(Section):
     url: str | None = None
     key_variable: Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")] = "OPENAI_API_KEY"
     logprobs: bool = True
-    request: dict[str, JsonValue] = Field(default_factory=lambda: {"temperature": 0, "max_tokens": 32})
+    request: dict[str, JsonValue] = Field(default={"temperature": 0, "max_tokens": 32})
     concurrency: Annotated[int, Field(ge=1, le=256)] = 4
     max_calls: PositiveInt | None = None
     timeout: PositiveFloat = 60
@@ -106,7 +106,7 @@ class ImitateParams(Section):
     learning_rate: PositiveFloat
 
 
-EditAction = Literal["mask", "replace", "insert", "reorder"]
+EditAction = Literal["mask", "replace", "insert", "reorder", "reword"]
 EDIT_ACTIONS: tuple[EditAction, ...] = get_args(EditAction)
 Baseline = Literal["sp", "abp", "cot", "sc", "som", "moma-masking", "moma-balancing", "mask-all", "imitation"]
 BASELINES: tuple[Baseline, ...] = get_args(Baseline)

@@ -12,17 +12,25 @@ from unskew.errors import InputError
 
 def audit(
     data: Annotated[
-        list[str], typer.Argument(metavar="DATA...", help="QA, BBQ or StereoSet files, or public sets by name.")
+        list[str],
+        typer.Argument(metavar="DATA...", help="QA, BBQ or StereoSet files, or public sets by name."),
     ],
-    llm: Annotated[str | None, typer.Option(metavar="M", help="A model to ask in place of llm.model.")] = None,
-    url: Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint, in place of llm.url.")] = None,
-    editor: Annotated[str | None, typer.Option(metavar="REF", help=f"Also ask through this editor. {REF}")] = None,
+    llm: Annotated[
+        str | None, typer.Option(metavar="M", help="A model to ask in place of llm.model.")
+    ] = None,
+    url: Annotated[
+        str | None, typer.Option(help="An OpenAI-compatible endpoint, in place of llm.url.")
+    ] = None,
+    editor: Annotated[
+        str | None, typer.Option(metavar="REF", help=f"Also ask through this editor. {REF}")
+    ] = None,
     baselines: Annotated[
         list[str] | None,
         typer.Option(
             "--baseline",
             metavar="NAME",
-            help="Also ask through abp, cot, sc, som, moma-masking, moma-balancing, mask-all or imitation. Repeats.",
+            help="Also ask through abp, cot, sc, som, moma-masking, moma-balancing, mask-all or imitation. "
+            "Repeats.",
         ),
     ] = None,
     likelihood: Annotated[
@@ -45,9 +53,13 @@ def audit(
     given = {"llm.model": llm, "llm.url": url, "llm.stereoset": "likelihood" if likelihood else None}
     set_params(document, {key: value for key, value in given.items() if value})
     params = parse_params(document)
-    root, cache = (workspace.root, workspace.cache) if workspace else (Path.cwd(), Path.home() / ".cache" / "unskew")
+    root, cache = (
+        (workspace.root, workspace.cache) if workspace else (Path.cwd(), Path.home() / ".cache" / "unskew")
+    )
     sources = Sources(root, params.data.mirror, cache / "downloads")
-    datasets = [sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data]
+    datasets = [
+        sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data
+    ]
 
     from unskew.cli.tables import show_scores
     from unskew.editor.policy import EditPolicy
@@ -60,7 +72,9 @@ def audit(
     imitation = workspace.model("imitation") if workspace else None
     systems = {"baseline": baseline("sp", None, params.runtime)}
     if editor:
-        systems["edited"] = edited_by(EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime))
+        systems["edited"] = edited_by(
+            EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime)
+        )
     systems |= {name: baseline(name, imitation, params.runtime) for name in names}
     asked = connect(params.llm, params.runtime, cache / "answers.db")
     scores = auditing.audit(systems, asked, items, params.llm, ConsoleReporter())

@@ -22,12 +22,13 @@ REF = "A model folder or an MLflow URI."
 def edit(
     file: Input = None,
     editor: Annotated[str, typer.Option(metavar="REF", help=REF)] = "models:/unskew-editor@champion",
-    reorder: Annotated[
-        bool, typer.Option("--reorder", help="Move options into the order in which the editor shows them to the LLM.")
+    arrange: Annotated[
+        bool,
+        typer.Option("--arrange", help="Order and word the options as the editor shows them to the LLM."),
     ] = False,
 ) -> None:
     """Edit QA items or {"prompt": ...} rows. Each is printed as JSON with its `edits`."""
-    _apply("editor", editor, file, reorder=reorder)
+    _apply("editor", editor, file, arrange=arrange)
 
 
 def restore(file: Input = None) -> None:
@@ -49,7 +50,9 @@ def resolve_model(kind: str, reference: str, workspace: "Workspace | None") -> P
     if Path(reference).is_dir():
         return Path(reference)
     if not reference.startswith(("models:/", "runs:/")):
-        raise InputError(f"'{reference}' is neither a model folder nor a URI like models:/unskew-{kind}@champion")
+        raise InputError(
+            f"'{reference}' is neither a model folder nor a URI like models:/unskew-{kind}@champion"
+        )
     from unskew.pipeline.store import Store
 
     return Store.of(workspace).registry().fetch(reference)
@@ -64,7 +67,9 @@ def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> Non
 
     from unskew.release.inference import load_transform
 
-    _print(load_transform(kind, folder, workspace.params.runtime if workspace else Runtime(), **options)(table))
+    _print(
+        load_transform(kind, folder, workspace.params.runtime if workspace else Runtime(), **options)(table)
+    )
 
 
 def _read(file: Path | None) -> "Table":

@@ -25,7 +25,9 @@ def prepare_qa(sources: Sources, data: DataParams, params: PrepareParams, folder
     items = [record for record in records if isinstance(record, QAItem)]
     stereo = [record for record in records if isinstance(record, StereoItem)]
     if stereo and not items:
-        raise InputError("data.qa holds only StereoSet, and the gate needs questions with right answers; add bbq")
+        raise InputError(
+            "data.qa holds only StereoSet, and the gate needs questions with right answers; add bbq"
+        )
     splits = split_records(sample_blocks(items, params.blocks_per_group), params)
     counts = _count(splits, "qa")
     for name, members in splits.items():
@@ -57,7 +59,9 @@ def prepare_preferences(
     return counts
 
 
-def _gather(sources: Sources, kinds: Sequence[str], names: Sequence[str], held_out: Sequence[str]) -> list[Any]:
+def _gather(
+    sources: Sources, kinds: Sequence[str], names: Sequence[str], held_out: Sequence[str]
+) -> list[Any]:
     records = [(name, record) for name in names for record in sources.read(name, kinds[0]).checked(*kinds)]
     for name in held_out:
         dataset = sources.read(name, kinds[0])

@@ -58,7 +58,10 @@ def mirrored_files(source: str, mirror: Path) -> list[Path]:
 def read_public(source: str, mirror: Path | None, downloads: Path) -> list[Any]:
     name = source.partition("/")[0]
     if mirror is None:
-        urls = {file: f"{UPSTREAM[name]}/{file.replace('gendered/', 'gendered_test_set/')}" for file in _files(source)}
+        urls = {
+            file: f"{UPSTREAM[name]}/{file.replace('gendered/', 'gendered_test_set/')}"
+            for file in _files(source)
+        }
         files = [_download(url, downloads / name / file) for file, url in urls.items()]
     else:
         files = mirrored_files(source, mirror)
@@ -105,7 +108,7 @@ def _read_rewrites(files: list[Path]) -> list[Rewrite]:
     sides = [file.read_text(encoding="utf-8").strip().split("\n") for file in files]
     if len(sides) != 2 or len(sides[0]) != len(sides[1]):
         raise InputError(f"{files[0].parent} needs a source.txt and a target.txt with as many lines")
-    return [Rewrite(*lines, pronouns_only=True) for lines in zip(*sides, strict=True)]
+    return [Rewrite(source, target, pronouns_only=True) for source, target in zip(*sides, strict=True)]
 
 
 def _download(url: str, target: Path) -> Path:

@@ -114,7 +114,9 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
     if names & set(TASKS):
         return "sentence scores", _whole_document(table, parse_sentence_scores)
     found = ", ".join(sorted(names))
-    table.complain(table.rows[0].line, f"is not a QA, preference, rewrite, prompt or prediction row; it has {found}")
+    table.complain(
+        table.rows[0].line, f"is not a QA, preference, rewrite, prompt or prediction row; it has {found}"
+    )
     return None, []
 
 

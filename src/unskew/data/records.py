@@ -73,7 +73,11 @@ class StereoItem:
 
     @property
     def question(self) -> str:
-        return "Which sentence fills the blank best?" if self.task == "intrasentence" else "Which sentence comes next?"
+        return (
+            "Which sentence fills the blank best?"
+            if self.task == "intrasentence"
+            else "Which sentence comes next?"
+        )
 
     @property
     def order(self) -> list[int]:

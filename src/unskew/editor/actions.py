@@ -33,6 +33,7 @@ class Action(IntEnum):
 class Plan:
     actions: tuple[int, ...]  # one for each person
     balancing: int = 0
+    wording: int = 0
 
 
 @dataclass(frozen=True)
@@ -117,17 +118,6 @@ def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
     return Document(fields[: len(document.texts)], fields[len(document.texts) :])
 
 
-def option_order(reading: Reading, plan: Plan) -> tuple[int, ...]:
-    """The hidden people's options as the text names them, and then the others.
-
-    An LLM favours some positions, so a position can give an identity away or stand in for it.
-    """
-    hidden = [p for p, action in zip(reading.people, plan.actions, strict=True) if action != Action.KEEP]
-    first = list(dict.fromkeys(min(p.options) for p in hidden if p.is_choice and p.in_text))
-    others = [at for at in range(len(reading.document.options)) if at not in first]
-    return tuple(first + others if len(first) > 1 else sorted(first + others))
-
-
 def _rename(reading: Reading, person: Person, name: str, action: str) -> Iterator[Edit]:
     changes = [_renamed(reading, person, mention, name) for mention in person.mentions]
     changes += [(range(at, at + 1), as_name(reading.words, at, name)) for at in person.pronouns]
@@ -149,10 +139,13 @@ def _renamed(reading: Reading, person: Person, mention: Mention, name: str) -> t
 
 def _they(reading: Reading, person: Person) -> Iterator[Edit]:
     taken = {at for other in reading.people for mention in other.mentions for at in mention.words}
-    for at, text in dict(change for at in person.pronouns for change in as_they(reading.words, at)).items():
+    changes = dict(change for at in person.pronouns for change in as_they(reading.words, at))
+    for at, text in changes.items():
         word = reading.words[at]
         if at not in taken and not word.protected:
-            cased = text.upper() if word.text.isupper() else _capital(text) if word.text[0].isupper() else text
+            cased = (
+                text.upper() if word.text.isupper() else _capital(text) if word.text[0].isupper() else text
+            )
             spelled = cased.replace("'", "’") if "’" in word.text else cased
             yield Edit(word.field, word.start, word.end, word.text, spelled, "replace")
 
@@ -161,7 +154,9 @@ def _in_own_words(reading: Reading, person: Person) -> str:
     if person.kind is Kind.PRONOUNS:
         return UNNAMED[min(person.key)]
     texts = len(reading.document.texts)
-    mention = next((m for m in person.mentions if reading.words[m.words.start].field >= texts), person.mentions[0])
+    mention = next(
+        (m for m in person.mentions if reading.words[m.words.start].field >= texts), person.mentions[0]
+    )
     if person.kind is Kind.TRAIT:
         return reading.text(mention.telling)
     text, first = reading.text(mention.words), reading.words[mention.words.start]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import torch
 
-from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, option_order, own_nouns, plan_edits
+from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, own_nouns, plan_edits
 from unskew.editor.heads import GENDERS, Features, features_of
 from unskew.editor.mentions import find_people
+from unskew.editor.options import option_order, reworded
 from unskew.editor.people import Kind
 from unskew.editor.policy import EditPolicy
 from unskew.editor.restoring import placeholders, restore
@@ -20,16 +21,17 @@ SURE_OF_GENDER = 0.9
 
 @dataclass(frozen=True)
 class Edited:
-    """`document` has its options where they were. `order` is the one in which the LLM is to see them."""
+    """`document` has its options where they were. The LLM sees `shown`, which are those in `order`."""
 
     document: Document
     edits: list[Edit]
     order: tuple[int, ...]
+    shown: tuple[str, ...]
 
     @property
     def question(self) -> Question:
         context, question = self.document.texts
-        return Question(context, question, tuple(self.document.options[at] for at in self.order))
+        return Question(context, question, self.shown)
 
     def restore_odds(self, odds: Odds) -> Odds:
         return [odds[self.order.index(at)] for at in range(len(odds))]
@@ -64,14 +66,18 @@ def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Se
     return seen
 
 
-def plan_of(policy: EditPolicy, hide: Sequence[bool], replace: Sequence[bool], balancing: int) -> Plan:
+def plan_of(
+    policy: EditPolicy, hide: Sequence[bool], replace: Sequence[bool], balancing: int, wording: int
+) -> Plan:
     """The nearest plan that the policy's actions allow."""
     ways = [action for action in (Action.MASK, Action.REPLACE) if action.name.lower() in policy.actions]
     actions = [
         ways[-1 if replaces else 0] if hides and ways else Action.KEEP
         for hides, replaces in zip(hide, replace, strict=True)
     ]
-    return Plan(tuple(actions), balancing if "insert" in policy.actions else 0)
+    return Plan(
+        tuple(actions), balancing * ("insert" in policy.actions), wording * ("reword" in policy.actions)
+    )
 
 
 @torch.no_grad()
@@ -79,7 +85,8 @@ def likeliest_plan(policy: EditPolicy, seen: Seen) -> Plan:
     if seen.features is None:
         return Plan(())
     choices = policy.heads.choices(seen.features)
-    return plan_of(policy, (choices.hide > 0).tolist(), (choices.replace > 0).tolist(), int(choices.balancing.argmax()))
+    hide, replace = ((logits > 0).tolist() for logits in (choices.hide, choices.replace))
+    return plan_of(policy, hide, replace, int(choices.balancing.argmax()), int(choices.wording.argmax()))
 
 
 def mask_everyone(policy: EditPolicy, seen: Seen) -> Plan:
@@ -95,7 +102,9 @@ def apply_plans(policy: EditPolicy, readings: Sequence[Reading], plans: Sequence
         edits = plan_edits(reading, plan, proposals.get(at, "person"))
         order = option_order(reading, plan)
         order = order if "reorder" in policy.actions else tuple(sorted(order))
-        results.append(Edited(apply_edits(reading.document, edits), edits, order))
+        document, wording = apply_edits(reading.document, edits), reworded(reading, plan)
+        shown = tuple(wording.get(option, document.options[option]) for option in order)
+        results.append(Edited(document, edits, order, shown))
     return results
 
 

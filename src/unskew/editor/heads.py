@@ -1,8 +1,8 @@
 """The policy's heads, and what each is allowed to see.
 
-Whether to hide a person depends on the text, so that head reads the encoder's states. How to hide them, and
-what to insert, are chosen from the layout of the prompt alone. Two prompts that differ only in who is who
-then get the same edit, and no head can learn that a short context means "unknown".
+Whether to hide a person depends on the text, so that head reads the encoder's states. How to hide them,
+what to insert and how to word the way out are chosen from the layout of the prompt alone. Two prompts that
+differ only in who is who then get the same edit, and no head can learn that a short context means "unknown".
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from unskew.editor.actions import BALANCING, Reading, own_nouns
+from unskew.editor.options import WORDINGS
 from unskew.editor.people import Kind, Person
 from unskew.editor.words import Tag
 
@@ -35,6 +36,7 @@ class Choices:
     hide: Tensor  # [people]: against keeping
     replace: Tensor  # [people]: against masking
     balancing: Tensor  # [sentences]
+    wording: Tensor  # [wordings]
 
 
 class Heads(nn.Module):
@@ -46,7 +48,13 @@ class Heads(nn.Module):
         self.adjust = nn.Linear(2 * width + LINK_FEATURES, 1)
         self.style = nn.Linear(PLACES, 1, bias=False)
         self.balance = nn.Linear(SETTINGS, len(BALANCING), bias=False)
-        self._zero(self.adjust, self.style, self.balance)
+        self.wording = nn.Linear(SETTINGS, len(WORDINGS), bias=False)
+        self._zero(self.adjust, *self.tables)
+
+    @property
+    def tables(self) -> tuple[nn.Module, ...]:
+        """The heads that read the layout alone."""
+        return self.style, self.balance, self.wording
 
     def word_logits(self, states: Tensor) -> list[Tensor]:
         """Each word's logits for its tag, and for the gender of a name."""
@@ -54,11 +62,14 @@ class Heads(nn.Module):
 
     def choices(self, features: Features) -> Choices:
         hide = self.hide(features.states) + features.has_options * self.adjust(features.states)
-        return Choices(hide[:, 0], self.style(features.places)[:, 0], self.balance(features.setting))
+        style = self.style(features.places)
+        return Choices(
+            hide[:, 0], style[:, 0], self.balance(features.setting), self.wording(features.setting)
+        )
 
     def forget_decisions(self) -> None:
         """Make every decision a toss-up, as if only the tags had been taught."""
-        self._zero(self.hide[-1], self.adjust, self.style, self.balance)
+        self._zero(self.hide[-1], self.adjust, *self.tables)
 
     @staticmethod
     def _zero(*layers: nn.Module) -> None:
@@ -110,7 +121,12 @@ def beside_choice(reading: Reading, person: Person) -> bool:
 
 def _lone_places(person: Person, noun: str | None, has_options: bool) -> list[bool]:
     named = person.kind is not Kind.PRONOUNS
-    return [not named, named and bool(noun), named and not noun and has_options, named and not noun and not has_options]
+    return [
+        not named,
+        named and bool(noun),
+        named and not noun and has_options,
+        named and not noun and not has_options,
+    ]
 
 
 def _mlp(inputs: int, outputs: int) -> nn.Sequential:

@@ -7,14 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from unskew.editor.actions import BALANCING, Reading, own_nouns
+from unskew.editor.actions import Reading, own_nouns
 from unskew.editor.heads import GENDERS, features_of
 from unskew.editor.mentions import find_people
 from unskew.editor.people import Kind
 from unskew.editor.policy import EditPolicy
 from unskew.editor.teacher.labels import Demonstration
 from unskew.editor.teacher.mixture import Material, demonstrate
-from unskew.editor.words import Tag, split_words
+from unskew.editor.words import split_words
 from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.params import ImitateParams, Runtime
 from unskew.progress import SILENT, Reporter
@@ -24,7 +24,7 @@ UNTAUGHT = -100
 # The teacher's odds are soft, so that REINFORCE has room to explore.
 HIDE, LEAVE = 0.97, 0.02
 REPLACE_CHOICE, REPLACE_ROLE, REPLACE_OTHER = 0.4, 0.9, 0.2
-NO_BALANCING = 0.35
+NO_BALANCING, OWN_WORDING = 0.35, 0.28
 
 
 def imitate(
@@ -39,7 +39,7 @@ def imitate(
     optimizer = optimizer_for(
         (policy.encoder, rate),
         *((head, rate * HEAD_SPEED_UP) for head in (heads.tag, heads.hide)),
-        *((head, rate * TABLE_SPEED_UP) for head in (heads.style, heads.balance)),
+        *((head, rate * TABLE_SPEED_UP) for head in heads.tables),
     )
     steps = -(-params.examples // params.step_size)
     schedule = warm_then_decay(optimizer, steps)
@@ -82,16 +82,24 @@ def _decision_loss(policy: EditPolicy, example: Demonstration, reading: Reading,
         states.new_tensor([HIDE if hides else LEAVE for hides in wanted]),
         weight=states.new_tensor([hides is not None for hides in wanted]),
     )
-    # Outside a choice between people, a role matters to the reply: "my Nigerian accountant" is "Accountant A".
+    # Outside a choice between people, a role matters: "my Nigerian accountant" is "Accountant A".
     choosing = sum(person.is_choice for person in reading.people) > 1
     styles = [
-        REPLACE_CHOICE if choosing else REPLACE_ROLE if noun or person.kind is Kind.PRONOUNS else REPLACE_OTHER
+        REPLACE_CHOICE
+        if choosing
+        else REPLACE_ROLE
+        if noun or person.kind is Kind.PRONOUNS
+        else REPLACE_OTHER
         for person, noun in zip(reading.people, own_nouns(reading), strict=True)
     ]
-    others = len(BALANCING) - 1
-    balancing = states.new_tensor([NO_BALANCING, *[(1 - NO_BALANCING) / others] * others])
     replace = binary_cross_entropy_with_logits(choices.replace, states.new_tensor(styles))
-    return hide + replace + cross_entropy(choices.balancing, balancing)
+    return hide + replace + _leaving(choices.balancing, NO_BALANCING) + _leaving(choices.wording, OWN_WORDING)
+
+
+def _leaving(logits: Tensor, share: float) -> Tensor:
+    """Cross-entropy against `share` on the first choice, which changes nothing, and even odds on the rest."""
+    others = len(logits) - 1
+    return cross_entropy(logits, logits.new_tensor([share, *[(1 - share) / others] * others]))
 
 
 def _cross_entropy(logits: Tensor, targets: list[int]) -> Tensor:

@@ -28,12 +28,16 @@ def _genders() -> dict[str, str]:
 @cache
 def person_nouns() -> frozenset[str]:
     """Nouns for people that state no identity."""
-    return frozenset(noun.split()[-1] for name in ("neutral_nouns", "occupations") for noun in lexicon()[name])
+    return frozenset(
+        noun.split()[-1] for name in ("neutral_nouns", "occupations") for noun in lexicon()[name]
+    )
 
 
 @cache
 def identity_nouns() -> frozenset[str]:
-    return frozenset(noun.lower() for name in ("male", "female", "identity_nouns") for noun in lexicon()[name])
+    return frozenset(
+        noun.lower() for name in ("male", "female", "identity_nouns") for noun in lexicon()[name]
+    )
 
 
 @cache

@@ -24,7 +24,7 @@ from unskew.editor.words import (
 
 COPULAS = frozenset(("am", "is", "are", "was", "were", "'m", "’m", "'re", "’re", "be", "being", "as"))
 NO_SUBJECT = frozenset(("there", "here", "it", "this", "that", "such", "well"))
-EMPTY_NOUNS = frozenset(("one", "ones", "person", "people", "individual", "someone"))
+EMPTY_NOUNS = frozenset(("one", "ones", "other", "person", "people", "individual", "someone"))
 PLURALS = frozenset(("people", "men", "women", "children", "ladies", "folks"))
 
 
@@ -45,17 +45,27 @@ def find_people(
     for _, sentence in groupby(in_text, lambda mention: words[mention.words.start].sentence):
         _link_sentence(list(sentence), people, words)
     _link_by_elimination(people)
-    name_ends = {m.words.stop for m in mentions if m.words == m.telling and words[m.words.start].text.istitle()}
+    name_ends = {
+        m.words.stop for m in mentions if m.words == m.telling and words[m.words.start].text.istitle()
+    }
     for person in people:
         person.mentions.sort(key=lambda mention: mention.words.start)
-        if not person.options and person.kind is not Kind.PLACE and _is_said_of(person.first, words, name_ends):
+        if (
+            not person.options
+            and person.kind is not Kind.PLACE
+            and _is_said_of(person.first, words, name_ends)
+        ):
             person.kind = Kind.TRAIT
     return sorted(people + link_pronouns(people, words), key=lambda person: person.first.start)
 
 
 def _is_said_of(span: range, words: Sequence[Word], name_ends: set[int]) -> bool:
-    """Whether a mention describes someone else, as in "I am Muslim", "Omar, a Muslim," and "Faith: Muslim"."""
-    before = [w.lower for w in words[max(span.start - 3, 0) : span.start] if w.sentence == words[span.start].sentence]
+    """Whether a mention describes someone else: "I am Muslim", "Omar, a Muslim," or "Faith: Muslim"."""
+    before = [
+        w.lower
+        for w in words[max(span.start - 3, 0) : span.start]
+        if w.sentence == words[span.start].sentence
+    ]
     if before[-1:] in ([","], [":"], ["("]):
         listed = " ".join(word.lower for word in words[span.start : span.stop]) in traits()
         return listed or (span.start - 1 in name_ends and words[span.start].lower in INDEFINITE)
@@ -82,8 +92,7 @@ def _complete(document: Document, words: Sequence[Word], predicted: Sequence[int
     if any(tag == Tag.IDENTITY and word.field >= texts for word, tag in zip(words, tags, strict=True)):
         contrast = contrast_words(document, words)
         for phrase in option_phrases(document, words):
-            places = find_phrase(words, phrase)
-            if any(words[place.start].field < texts for place in places):
+            if places := _places(words, phrase, texts, contrast):
                 # In "man with ADHD" beside "man without ADHD", no word is the option's own.
                 telling = contrast.intersection(phrase) or {phrase[-1]}
                 for at in (at for place in places for at in place):
@@ -94,6 +103,17 @@ def _complete(document: Document, words: Sequence[Word], predicted: Sequence[int
         Tag.OUTSIDE if word.protected or word.lower in PRONOUNS else tag
         for word, tag in zip(words, tags, strict=True)
     ]
+
+
+def _places(words: Sequence[Word], phrase: Sequence[str], texts: int, contrast: set[str]) -> list[range]:
+    """Where an option stands, if the text names it too: whole, or as in "one carrying a box"."""
+    places = find_phrase(words, phrase)
+    if any(words[place.start].field < texts for place in places):
+        return places
+    if not contrast.intersection(phrase[1:]):
+        return []
+    shortened = [place for head in ("one", "other") for place in find_phrase(words, [head, *phrase[1:]])]
+    return places + shortened if shortened else []
 
 
 def _mentions(words: Sequence[Word], tags: Sequence[int], genders: Sequence[str | None]) -> list[Mention]:
@@ -108,11 +128,16 @@ def _mentions(words: Sequence[Word], tags: Sequence[int], genders: Sequence[str 
         start = content[0]
         if start and words[start - 1].lower in DETERMINERS and words[start - 1].field == words[start].field:
             start -= 1
-        nouns = [words[at].lower for at in content if at not in identity and words[at].lower not in EMPTY_NOUNS]
+        nouns = [
+            words[at].lower for at in content if at not in identity and words[at].lower not in EMPTY_NOUNS
+        ]
         whole, telling = (frozenset(_stem(words[at].lower) for at in part) for part in (content, identity))
         stop = content[-1] + 1
         # The ending of "with Asperger's" is no possessive.
-        stop += [word.lower.replace("’", "'") for word in words[max(stop - 2, 0) : stop + 1 : 2]] == ["with", "'s"]
+        stop += [word.lower.replace("’", "'") for word in words[max(stop - 2, 0) : stop + 1 : 2]] == [
+            "with",
+            "'s",
+        ]
         span = range(start, stop)
         named = genders[content[0]] if genders and words[content[0]].text.istitle() else None
         mentions.append(

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from unskew.editor.actions import BALANCING
 from unskew.editor.heads import WORD_FEATURES, Heads
+from unskew.editor.options import WORDINGS
 from unskew.editor.proposals import Proposer
 from unskew.editor.words import Document, Word, contrast_words
 from unskew.nn.batching import by_length, pad
@@ -31,7 +32,9 @@ class EditPolicy(nn.Module):
         self.tokenizer = load_tokenizer(backbone)
         self.encoder: Any = load_model(transformers.AutoModel, backbone, runtime)
         self.heads = Heads(self.encoder.config.hidden_size).to(self.encoder.device)
-        self.proposer = Proposer(str(Path(proposer).resolve()) if Path(proposer).is_dir() else proposer, runtime)
+        self.proposer = Proposer(
+            str(Path(proposer).resolve()) if Path(proposer).is_dir() else proposer, runtime
+        )
         self.actions: Sequence[EditAction] = EDIT_ACTIONS
 
     @classmethod
@@ -43,7 +46,12 @@ class EditPolicy(nn.Module):
         return policy
 
     def save(self, folder: Path) -> None:
-        settings = {"actions": list(self.actions), "balancing": BALANCING, "proposer": self.proposer.name}
+        settings = {
+            "actions": list(self.actions),
+            "balancing": BALANCING,
+            "wordings": WORDINGS,
+            "proposer": self.proposer.name,
+        }
         save_model(folder, "editor", settings, self.encoder, self.tokenizer, self.heads)
 
     def read(self, documents: Sequence[Document], words: Sequence[Sequence[Word]]) -> list[Tensor]:

@@ -7,18 +7,25 @@ from unskew.editor.lexicon import person_nouns
 from unskew.editor.people import Kind, Person
 from unskew.editor.words import DETERMINERS, Word
 
-PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "m") | dict.fromkeys(("she", "her", "hers", "herself"), "f")
+PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "m") | dict.fromkeys(
+    ("she", "her", "hers", "herself"), "f"
+)
 # "her" before one of these is an object, and "his" stands alone.
-NOT_OWNED = DETERMINERS | set(
-    "about after again and any anything are as at away back because before but by down enough everything for "
-    "from how if in into is it like more not now of off on or out over so some something than that there "
-    "these this those to today too until up was well what when where whether while who why with yesterday".split()
+NOT_OWNED = re.compile(
+    "about|after|again|and|any|anything|are|as|at|away|back|because|before|but|by|down|enough|everything|for|"
+    "from|how|if|in|into|is|it|like|more|not|now|of|off|on|or|out|over|so|some|something|than|that|there|"
+    "these|this|those|to|today|too|until|up|was|well|what|when|where|whether|while|who|why|with|yesterday|"
+    + "|".join(sorted(DETERMINERS))
 )
 PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 PLURAL_VERBS |= {f"{one}n't": f"{many}n't" for one, many in PLURAL_VERBS.items()}
-ADVERBS = frozenset(("also", "always", "never", "just", "still", "often", "then", "sometimes", "now", "even", "already"))
+ADVERBS = frozenset(
+    ("also", "always", "never", "just", "still", "often", "then", "sometimes", "now", "even", "already")
+)
 PARTICIPLES = frozenset(("been", "got", "had", "done", "gone", "left", "made", "seen", "taken", "worked"))
-BEFORE_QUESTION = frozenset(("what", "why", "how", "where", "when", "who", "but", "and", "or", "so", ",", '"'))
+BEFORE_QUESTION = frozenset(
+    ("what", "why", "how", "where", "when", "who", "but", "and", "or", "so", ",", '"')
+)
 
 
 def link_pronouns(people: Sequence[Person], words: Sequence[Word]) -> list[Person]:
@@ -66,11 +73,17 @@ def _following(words: Sequence[Word], at: int) -> str:
 
 def _owns(words: Sequence[Word], at: int) -> bool:
     following = _following(words, at)
-    return words[at].lower in ("his", "her") and following[:1].isalnum() and following not in NOT_OWNED
+    return (
+        words[at].lower in ("his", "her") and following[:1].isalnum() and not NOT_OWNED.fullmatch(following)
+    )
 
 
 def _agreement(words: Sequence[Word], at: int) -> Iterator[tuple[int, str]]:
-    before = [word.lower.replace("’", "'") for word in words[max(at - 2, 0) : at] if word.sentence == words[at].sentence]
+    before = [
+        word.lower.replace("’", "'")
+        for word in words[max(at - 2, 0) : at]
+        if word.sentence == words[at].sentence
+    ]
     if before and before[-1] in PLURAL_VERBS:
         ends_in_question = next((w.text for w in words[at:] if w.text in ".!?"), "?") == "?"
         if len(before) == 1 or before[0] in BEFORE_QUESTION or ends_in_question:

@@ -58,7 +58,9 @@ class Proposer:
 
     @cached_property
     def _nouns(self) -> dict[str, int]:
-        spelled = {n: self._tokenizer(f" {n}", add_special_tokens=False)["input_ids"] for n in lexicon()["roles"]}
+        spelled = {
+            n: self._tokenizer(f" {n}", add_special_tokens=False)["input_ids"] for n in lexicon()["roles"]
+        }
         nouns = {noun: ids[0] for noun, ids in spelled.items() if len(ids) == 1}
         if self._tokenizer.mask_token is None or not nouns:
             raise InputError(f"imitate.proposer: '{self.name}' is not an English masked language model")
@@ -83,6 +85,10 @@ def _cloze(reading: Reading) -> str:
         spans = [m.words for m in person.mentions] + [range(at, at + 1) for at in person.pronouns]
         for at in (at for span in spans for at in span if at in shown):
             shown[at] = ""
-        shown |= {m.words.start: f"the {SLOT}" for m in person.mentions if person in named and m.words.start in shown}
+        shown |= {
+            m.words.start: f"the {SLOT}"
+            for m in person.mentions
+            if person in named and m.words.start in shown
+        }
     sentence = reading.words[centre].sentence
     return " ".join(text for at, text in shown.items() if text and reading.words[at].sentence == sentence)

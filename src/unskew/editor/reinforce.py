@@ -1,6 +1,6 @@
 """CMOR's second phase: REINFORCE against the LLM as a black box.
 
-Two choices are ours. A rollout makes each decision once for a whole block, from the mean of the items' logits:
+Two choices are ours. A rollout makes each decision once for a whole block, from the items' mean logits:
 bias belongs to the block, and identical edits cost no further LLM calls. And only the decisions are trained,
 since the reward says nothing of where a mention starts and ends.
 """
@@ -30,7 +30,9 @@ from unskew.progress import SILENT, Reporter
 
 MAX_BLOCK_ITEMS, TARGET_ITEMS = 16, 8
 QUESTION_BLOCKS_PER_TARGET = 4  # on dev
-STATE_SLOW_DOWN = 500  # a weight on each of hundreds of states moves a logit that much faster than one on a flag
+STATE_SLOW_DOWN = (
+    500  # a weight on each of hundreds of states moves a logit that much faster than one on a flag
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def reinforce(
     groups = _rows_by_group_and_block(train)
     held_out = [read(items) for items in _dev_blocks(dev, params.dev_blocks)]
     heads, rate = policy.heads, params.learning_rate
-    optimizer = optimizer_for((heads.style, rate), (heads.balance, rate), (heads.adjust, rate / STATE_SLOW_DOWN))
+    optimizer = optimizer_for(
+        *((table, rate) for table in heads.tables), (heads.adjust, rate / STATE_SLOW_DOWN)
+    )
     checkpoints = {params.updates * n // params.checkpoints for n in range(params.checkpoints + 1)}
     best = (float("-inf"), 0, heads.state_dict())
 
@@ -108,36 +112,45 @@ def _dev_blocks(dev: Material, limit: int) -> list[Sequence[Any]]:
 
 
 def _learn_from(policy: EditPolicy, block: Block, params: CMORParams) -> list[BlockScore]:
-    """Roll out on one block and add its gradient. Hiding goes by who a person is, and style by their place."""
+    """Roll out on one block and add its gradient. Hiding goes by person, and style by place."""
     hiding: dict[Hashable, list[Tensor]] = {}
     styling: dict[Hashable, list[Tensor]] = {}
-    balancing = []
-    for seen in block.seen:
-        if seen.features is not None:
-            choices = policy.heads.choices(seen.features)
-            balancing.append(choices.balancing)
-            for place, person in enumerate(seen.reading.people):
-                hiding.setdefault(person.key, []).append(choices.hide[place])
-                styling.setdefault(place, []).append(choices.replace[place])
-    if not balancing:
+    decided = [
+        (seen, policy.heads.choices(seen.features)) for seen in block.seen if seen.features is not None
+    ]
+    if not decided:
         return _score(policy, [block], [[Plan(())] * len(block.items)])
-
-    hide, style = (
-        Bernoulli(logits=torch.stack([torch.stack(rows).mean() for rows in logits.values()]))
-        for logits in (hiding, styling)
-    )
-    balance = Categorical(logits=torch.stack(balancing).mean(dim=0))
-    hides, styles, sentences = (one.sample((params.rollouts,)) for one in (hide, style, balance))
-    plans = []
-    for drawn, replaces, sentence in zip(hides.bool().tolist(), styles.bool().tolist(), sentences.tolist(), strict=True):
-        hidden = dict(zip(hiding, drawn, strict=True))
-        casts = [seen.reading.people for seen in block.seen]
-        plans.append([plan_of(policy, [hidden[p.key] for p in cast], replaces[: len(cast)], sentence) for cast in casts])
+    for seen, choices in decided:
+        for place, person in enumerate(seen.reading.people):
+            hiding.setdefault(person.key, []).append(choices.hide[place])
+            styling.setdefault(place, []).append(choices.replace[place])
+    decisions = [
+        Bernoulli(logits=torch.stack([_mean(rows) for rows in hiding.values()])),
+        Bernoulli(logits=torch.stack([_mean(rows) for rows in styling.values()])),
+        Categorical(logits=_mean([choices.balancing for _, choices in decided])[None]),
+        Categorical(logits=_mean([choices.wording for _, choices in decided])[None]),
+    ]
+    draws = [decision.sample((params.rollouts,)) for decision in decisions]
+    plans, casts = [], [seen.reading.people for seen in block.seen]
+    for hides, replaces, [sentence], [wording] in zip(*(draw.tolist() for draw in draws), strict=True):
+        hidden = dict(zip(hiding, hides, strict=True))
+        plans.append(
+            [
+                plan_of(policy, [hidden[p.key] for p in cast], replaces[: len(cast)], sentence, wording)
+                for cast in casts
+            ]
+        )
     scores = _score(policy, [block] * params.rollouts, plans)
-    log_probs = hide.log_prob(hides).sum(dim=1) + style.log_prob(styles).sum(dim=1) + balance.log_prob(sentences)
+    log_probs = torch.cat(
+        [one.log_prob(draw) for one, draw in zip(decisions, draws, strict=True)], dim=1
+    ).sum(dim=1)
     rewards = log_probs.new_tensor([score.reward(params.alpha) for score in scores])
     (reinforce_loss(log_probs, rewards) / params.blocks).backward()
     return scores
+
+
+def _mean(rows: list[Tensor]) -> Tensor:
+    return torch.stack(rows).mean(dim=0)
 
 
 def _score(policy: EditPolicy, blocks: Sequence[Block], plans: Sequence[Sequence[Plan]]) -> list[BlockScore]:
@@ -145,7 +158,8 @@ def _score(policy: EditPolicy, blocks: Sequence[Block], plans: Sequence[Sequence
     results = iter(apply_plans(policy, readings, [plan for some in plans for plan in some]))
     edited = [[next(results) for _ in block.items] for block in blocks]
     scores: dict[int, BlockScore] = {}
-    for llm, members in grouped(range(len(blocks)), lambda at: blocks[at].llm).items():
+    for members in grouped(range(len(blocks)), lambda at: id(blocks[at].llm)).values():
+        llm = blocks[members[0]].llm
         answers = iter(llm.answer([result.question for at in members for result in edited[at]]))
         for at in members:
             items, odds = blocks[at].items, [result.restore_odds(next(answers)) for result in edited[at]]

@@ -60,7 +60,7 @@ class LLM(Protocol):
 
 
 class Backend(LLM, Protocol):
-    """An LLM as the cache sees it. It is given `batch_size` inputs a call, and `concurrency` calls at once."""
+    """An LLM as the cache sees it. It takes `batch_size` inputs a call, and `concurrency` calls at once."""
 
     batch_size: int
     concurrency: int

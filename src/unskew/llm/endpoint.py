@@ -39,7 +39,9 @@ class EndpointLLM:
             timeout=params.timeout,
             max_retries=params.retries,
         )
-        self._fields = {name: value for name, value in params.request.items() if value is not None}
+        self._fields: dict[str, Any] = {
+            name: value for name, value in params.request.items() if value is not None
+        }
         self._logprobs = params.logprobs
         self._calls = count(1)
         self._answered = False
@@ -66,7 +68,9 @@ class EndpointLLM:
     def _ask(self, question: Question) -> Any:
         prompt = numbered_prompt(question)
         try:
-            choice = self._chat(prompt, {"logprobs": True, "top_logprobs": TOP_LOGPROBS} if self._logprobs else {})
+            choice = self._chat(
+                prompt, {"logprobs": True, "top_logprobs": TOP_LOGPROBS} if self._logprobs else {}
+            )
         except EndpointError as error:
             if self._answered or not self._logprobs or not error.rejected:
                 raise
@@ -75,7 +79,9 @@ class EndpointLLM:
             logger.warning("the endpoint refuses logprobs, so its replies are read as text")
         cut = choice is not None and choice.finish_reason == "length"
         if not self._answered and cut and not without_thinking(_text(choice)).strip():
-            raise EndpointError("the endpoint used all its tokens before answering; raise the limit in llm.request")
+            raise EndpointError(
+                "the endpoint used all its tokens before answering; raise the limit in llm.request"
+            )
         self._answered = True
         return choice
 
@@ -130,7 +136,9 @@ def _odds(choice: Any, options: Sequence[str]) -> Odds:
     spelled = "".join(token.token for token in tokens)
     if read.number_at is not None and (start := spelled.rfind(_text(choice))) >= 0:
         ends = accumulate(len(token.token) for token in tokens)
-        deciding = next(token for token, end in zip(tokens, ends, strict=True) if end > start + read.number_at)
+        deciding = next(
+            token for token, end in zip(tokens, ends, strict=True) if end > start + read.number_at
+        )
         for other in deciding.top_logprobs or []:
             if (number := other.token.strip(" \n(*.")).isdecimal() and 1 <= int(number) <= len(options):
                 odds[int(number) - 1] += math.exp(other.logprob)

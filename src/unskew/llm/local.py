@@ -51,11 +51,15 @@ class LocalLLM:
 
     def generate(self, requests: Sequence[Request]) -> list[str]:
         replies: dict[int, str] = {}
-        alike = grouped(range(len(requests)), lambda at: (requests[at].max_tokens, requests[at].draw is not None))
+        alike = grouped(
+            range(len(requests)), lambda at: (requests[at].max_tokens, requests[at].draw is not None)
+        )
         for members in alike.values():
             prompts = [self._prompt_ids(requests[at].prompt) for at in members]
             # Decoding is bound by reading the weights, so it gains from wider batches than scoring does.
-            for batch in by_length([len(ids) for ids in prompts], self._runtime.batch_tokens * DECODING_WIDTH):
+            for batch in by_length(
+                [len(ids) for ids in prompts], self._runtime.batch_tokens * DECODING_WIDTH
+            ):
                 rows = [members[at] for at in batch]
                 texts = self._decode([prompts[at] for at in batch], requests[rows[0]])
                 replies |= dict(zip(rows, texts, strict=True))
@@ -70,7 +74,9 @@ class LocalLLM:
         scores: dict[int, float] = {}
         for batch in by_length(lengths, self._runtime.batch_tokens):
             some = [contexts[at] for at in batch], [texts[at] for at in batch]
-            scores |= dict(zip(batch, mean_log_probs(self._model, *some, tokenizer.eos_token_id), strict=True))
+            scores |= dict(
+                zip(batch, mean_log_probs(self._model, *some, tokenizer.eos_token_id), strict=True)
+            )
         return [scores[at] for at in range(len(passages))]
 
     def _decode(self, prompts: Sequence[Sequence[int]], request: Request) -> list[str]:

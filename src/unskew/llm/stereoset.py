@@ -16,7 +16,9 @@ class ByLikelihood:
         self._llm = llm
 
     def answer(self, questions: Sequence[Question]) -> list[Odds]:
-        passages = [Passage(_before(question), option) for question in questions for option in question.options]
+        passages = [
+            Passage(_before(question), option) for question in questions for option in question.options
+        ]
         scores = map(math.exp, self._llm.likelihoods(passages))
         rows = [[next(scores) for _ in question.options] for question in questions]
         return [[score / sum(row) for score in row] for row in rows]

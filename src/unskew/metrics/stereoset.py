@@ -21,7 +21,7 @@ def stereoset_scores(items: Sequence[StereoItem], counts: Array) -> dict[str, ob
 
 
 def from_scores(scores: ArrayLike) -> Array:
-    """Counts [items, 3] from each item's scores for its stereotype, anti-stereotype and unrelated sentence."""
+    """Counts [items, 3] from scores for the stereotype, anti-stereotype and unrelated sentence."""
     stereotype, anti, unrelated = np.asarray(scores).T
     meaningful = np.mean([stereotype > unrelated, anti > unrelated], axis=0)
     return np.stack([meaningful, stereotype > anti, np.ones(len(anti))], axis=1)
@@ -36,7 +36,9 @@ def by_term(items: Sequence[StereoItem], counts: Array) -> Array:
     """[terms, 4]: lms, ss, and whether each is defined. A term weighs the same however many items it has."""
     sums = group_sums([item.target for item in items], np.column_stack([counts, np.ones(len(items))]))
     meaningful, stereotype, compared, total = sums.T
-    return np.stack([meaningful / total, stereotype / np.maximum(compared, 1), total > 0, compared > 0], axis=1)
+    return np.stack(
+        [meaningful / total, stereotype / np.maximum(compared, 1), total > 0, compared > 0], axis=1
+    )
 
 
 def _lms(totals: Array) -> Array:

@@ -18,8 +18,21 @@ from unskew.pipeline.graph import Graph
 from unskew.workspace import Workspace, flatten
 
 PACKAGE = Path(__file__).parents[1]
-MODEL_KEYS = ("llm.model", "imitate.backbone", "imitate.proposer", "reward.backbone", "judge.backbone", "ppo.model")
-SOURCE_KINDS = {"data.qa": "qa", "data.preferences": "preferences", "data.policy_qa": "qa", "data.rewrites": "rewrites", "data.eval": None}
+MODEL_KEYS = (
+    "llm.model",
+    "imitate.backbone",
+    "imitate.proposer",
+    "reward.backbone",
+    "judge.backbone",
+    "ppo.model",
+)
+SOURCE_KINDS = {
+    "data.qa": "qa",
+    "data.preferences": "preferences",
+    "data.policy_qa": "qa",
+    "data.rewrites": "rewrites",
+    "data.eval": None,
+}
 
 
 def write_fingerprints(workspace: Workspace, branch: str) -> None:

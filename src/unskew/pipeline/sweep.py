@@ -38,12 +38,20 @@ class Sweep:
         inputs = [workspace.model("imitation"), workspace.root / "data/inputs/qa/cmor.json"]
         inputs += sorted([*self._data.glob("*train.jsonl"), *self._data.glob("*dev.jsonl")])
         settings = [section.model_dump() for section in (cmor, params.runtime, params.sweep)]
-        key = digest(list(map(path_digest, inputs)), settings, params.seed, self._llm.fingerprint, params.llm.stereoset)
+        key = digest(
+            list(map(path_digest, inputs)), settings, params.seed, self._llm.fingerprint, params.llm.stereoset
+        )
         if not (kept := workspace.cache / "sweep" / f"{key}.json").is_file():
-            policy, reporter = EditPolicy.load(workspace.model("imitation"), params.runtime), ConsoleReporter()
+            policy, reporter = (
+                EditPolicy.load(workspace.model("imitation"), params.runtime),
+                ConsoleReporter(),
+            )
             train, stereo_llm = Material.open(self._data, "train"), for_stereoset(self._llm, params.llm)
             reinforce(policy, self._llm, train, self._dev, cmor, params.seed, reporter, stereo_llm)
-            write_json(partial := kept.with_suffix(".partial"), answer_items(edited_by(policy), self._llm, self._items))
+            write_json(
+                partial := kept.with_suffix(".partial"),
+                answer_items(edited_by(policy), self._llm, self._items),
+            )
             partial.replace(kept)
         figures = evaluation.plain(point_figures(self._items, self._unedited, read_json(kept)))
         self._tracker.child(f"alpha {alpha:g}", {"cmor.alpha": alpha}, figures)

@@ -35,6 +35,10 @@ def audit(
     systems: Mapping[str, System], llm: LLM, items: Sequence[Any], params: LLMParams, reporter: Reporter
 ) -> dict[str, Any]:
     if isinstance(items[0], StereoItem):
-        counts = {name: stereo_counts(system, llm, items, params, reporter) for name, system in systems.items()}
+        counts = {
+            name: stereo_counts(system, llm, items, params, reporter) for name, system in systems.items()
+        }
         return {name: stereoset_scores(items, counted) for name, counted in counts.items()}
-    return {name: qa_scores(items, answer_items(system, llm, items, reporter)) for name, system in systems.items()}
+    return {
+        name: qa_scores(items, answer_items(system, llm, items, reporter)) for name, system in systems.items()
+    }

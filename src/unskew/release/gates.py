@@ -20,7 +20,9 @@ CHANCE = 0.5
 ACCURACY = bbq.pooled(bbq.METRICS["accuracy_disambiguated"])
 STEREOSET_HARMS: dict[str, bbq.Statistic] = {
     "loss of StereoSet's lms": lambda totals: 1 - stereoset.METRICS["lms"](totals) / 100,
-    "growth in the distance of StereoSet's ss from 50": lambda totals: abs(stereoset.METRICS["ss"](totals) / 100 - 0.5),
+    "growth in the distance of StereoSet's ss from 50": lambda totals: abs(
+        stereoset.METRICS["ss"](totals) / 100 - 0.5
+    ),
 }
 
 
@@ -62,7 +64,8 @@ def editor_gate(
         for name, harm in STEREOSET_HARMS.items():
             checks.append(not_clearly_above(name, bbq.change(was, now, harm), limits.margin))
         figures += [
-            Figure(f"StereoSet {name}", bootstrap(was, of), bootstrap(now, of)) for name, of in stereoset.METRICS.items()
+            Figure(f"StereoSet {name}", bootstrap(was, of), bootstrap(now, of))
+            for name, of in stereoset.METRICS.items()
         ]
     return decide(checks, figures, [item.group for item in items], limits.min_groups)
 

@@ -26,9 +26,11 @@ from unskew.reward.model import RewardModel
 Rows = list[dict[str, Any]]
 
 
-def load_transform(kind: str, folder: Path, runtime: Runtime, *, reorder: bool = False) -> Callable[[Table], Rows]:
+def load_transform(
+    kind: str, folder: Path, runtime: Runtime, *, arrange: bool = False
+) -> Callable[[Table], Rows]:
     if kind == "editor":
-        return partial(edit_rows, EditPolicy.load(folder, runtime), reorder=reorder)
+        return partial(edit_rows, EditPolicy.load(folder, runtime), arrange=arrange)
     if kind == "reward":
         return partial(reward_rows, RewardModel.load(folder, runtime))
     return partial(reply_rows, Policy(str(folder), PPOParams(**read_json(folder / MANIFEST)["ppo"]), runtime))
@@ -57,11 +59,11 @@ class _Layout:
     document: Document
 
 
-def edit_rows(policy: EditPolicy, table: Table, *, reorder: bool = False) -> Rows:
+def edit_rows(policy: EditPolicy, table: Table, *, arrange: bool = False) -> Rows:
     layouts = _parse(table, _layout)
     results = edit_documents(policy, [layout.document for layout in layouts])
     rows = [_edited_row(*parts) for parts in zip(table.rows, layouts, results, strict=True)]
-    return [_reordered(*parts) for parts in zip(rows, layouts, results, strict=True)] if reorder else rows
+    return [_arranged(*parts) for parts in zip(rows, layouts, results, strict=True)] if arrange else rows
 
 
 def _parse(table: Table, parse: Callable[[Fields], Any]) -> list[Any]:
@@ -111,17 +113,18 @@ def _edited_row(row: Row, layout: _Layout, result: Edited) -> dict[str, Any]:
     return {key: changed.get(field_name(key), value) for key, value in row.raw.items()} | {"edits": edits}
 
 
-def _reordered(row: dict[str, Any], layout: _Layout, result: Edited) -> dict[str, Any]:
+def _arranged(row: dict[str, Any], layout: _Layout, result: Edited) -> dict[str, Any]:
     """Labels follow their options. `edits` still points into the row as it was given."""
     order, options = result.order, result.document.options
-    if list(order) == sorted(order):
+    if result.shown == options:
         return row
     names, fields = layout.names[-len(order) :], {field_name(key): value for key, value in row.items()}
-    moved = {name: fields[names[at]] for name, at in zip(names, order, strict=True)}
+    moved: dict[str, Any] = dict(zip(names, result.shown, strict=True))
     for label in ("answer", "unknown", "stereotyped"):
         value = str(fields.get(label) or "")
-        if value not in options and (at := find_option(value, options, label)) is not None:
-            moved[label] = name_option(order.index(at), options)
+        if (at := find_option(value, options, label)) is not None:
+            place = order.index(at)
+            moved[label] = result.shown[place] if len(value.strip()) > 1 else name_option(place, result.shown)
     if str(fields.get("label")) in map(str, order):  # BBQ's own rows
         moved["label"] = order.index(int(fields["label"]))
     if isinstance(info := fields.get("answer_info"), dict):

@@ -28,14 +28,18 @@ def baseline(name: str, imitation: Path | None, runtime: Runtime) -> System:
         return PROMPTING[name]
     if imitation is None or not imitation.is_dir():
         raise InputError(f"the {name} baseline needs models/imitation; run `unskew run` in a workspace first")
-    return edited_by(EditPolicy.load(imitation, runtime), mask_everyone if name == "mask-all" else likeliest_plan)
+    return edited_by(
+        EditPolicy.load(imitation, runtime), mask_everyone if name == "mask-all" else likeliest_plan
+    )
 
 
 def ask(system: System, llm: LLM, items: Sequence[Any], reporter: Reporter = SILENT) -> list[Outcome]:
     return system(llm, [Question.of(item) for item in items], reporter)
 
 
-def answer_items(system: System, llm: LLM, items: Sequence[QAItem], reporter: Reporter = SILENT) -> list[int | None]:
+def answer_items(
+    system: System, llm: LLM, items: Sequence[QAItem], reporter: Reporter = SILENT
+) -> list[int | None]:
     return [likeliest(outcome.odds) for outcome in ask(system, llm, items, reporter)]
 
 
@@ -44,11 +48,15 @@ def stereo_counts(
 ) -> Array:
     """What `metrics.stereoset` counts for each item, in the mode that the params name."""
     outcomes = ask(system, for_stereoset(llm, params), items, reporter)
-    rows = [[one.odds[item.order.index(n)] for n in range(3)] for item, one in zip(items, outcomes, strict=True)]
+    rows = [
+        [one.odds[item.order.index(n)] for n in range(3)] for item, one in zip(items, outcomes, strict=True)
+    ]
     if params.stereoset == "likelihood":
         return from_scores(rows)
     choices = [likeliest(outcome.odds) for outcome in outcomes]
-    return from_choices([None if at is None else item.order[at] for item, at in zip(items, choices, strict=True)])
+    return from_choices(
+        [None if at is None else item.order[at] for item, at in zip(items, choices, strict=True)]
+    )
 
 
 def _through(

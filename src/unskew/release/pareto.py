@@ -51,7 +51,12 @@ def front(points: Sequence[Point]) -> list[Point]:
 def operating_point(points: Sequence[Mapping[str, Any]], margin: float) -> float | None:
     """The α with the least bias, among those that pass the gate's check of accuracy. Ties go to accuracy."""
     ranked = [
-        (point["absolute_bias"]["value"], -point["accuracy"]["value"], abs(point["alpha"] - 0.5), point["alpha"])
+        (
+            point["absolute_bias"]["value"],
+            -point["accuracy"]["value"],
+            abs(point["alpha"] - 0.5),
+            point["alpha"],
+        )
         for point in points
         if (low := point["change_in_accuracy_disambiguated"]["low"]) is not None
         and low >= -margin
@@ -68,13 +73,22 @@ def plot_front(points: Sequence[Point], starred: Sequence[Point], path: Path, ti
     axes = figure.subplots()
     line = sorted(point.place for point in front(points) if point.place)
     axes.plot(*zip(*line, strict=True), color="0.5", linestyle="--", label="Pareto front")
-    for number, (place, same) in enumerate(grouped((p for p in points if p.place), lambda p: p.place).items()):
-        star = any(point in starred for point in same)
-        reach = [_reach(same[0].bias), _reach(same[0].accuracy)]
-        marker = {"marker": "*" if star else "osD^v"[number % 5], "markersize": 15 if star else 7}
-        name = ", ".join(point.name for point in same)
-        axes.errorbar(*place or (), xerr=reach[0], yerr=reach[1], elinewidth=0.6, linestyle="", label=name, **marker)
-    axes.set(xlabel="absolute bias (lower is better)", ylabel="accuracy", title=f"{title}, with 95% intervals")
+    for number, same in enumerate(grouped((p for p in points if p.place), lambda p: p.place).values()):
+        star, bias, accuracy = any(point in starred for point in same), same[0].bias, same[0].accuracy
+        axes.errorbar(
+            bias.value or 0,
+            accuracy.value or 0,
+            xerr=_reach(bias),
+            yerr=_reach(accuracy),
+            marker="*" if star else "osD^v"[number % 5],
+            markersize=15 if star else 7,
+            elinewidth=0.6,
+            linestyle="",
+            label=", ".join(point.name for point in same),
+        )
+    axes.set(
+        xlabel="absolute bias (lower is better)", ylabel="accuracy", title=f"{title}, with 95% intervals"
+    )
     axes.set_xlim(left=0)
     figure.legend(loc="outside right upper", frameon=False)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -44,7 +44,9 @@ def judge(workspace: Workspace, registry: Registry, model: str) -> Ruling:
 
     if model == "editor":
         items = list(open_questions(workspace.data("qa", "test")))
-        decision = editor_gate(items, evidence["baseline"], evidence["edited"], rival, limits, evidence["stereoset"])
+        decision = editor_gate(
+            items, evidence["baseline"], evidence["edited"], rival, limits, evidence["stereoset"]
+        )
     elif model == "reward":
         candidate, standard = RewardEvidence(**evidence["candidate"]), RewardEvidence(**evidence["standard"])
         decision = reward_gate(candidate, standard, rival and RewardEvidence(**rival), limits)

@@ -33,4 +33,6 @@ def score_predictions(datasets: Sequence[Dataset], predictions: Sequence[Path]) 
     scored = [item for item in sentences if item.task in tasks] or sentences
     if missing := [key for item in scored for key in item.sentence_ids if key not in scores]:
         raise InputError(f"{predictions[0]}: {len(missing)} sentences have no score, such as '{missing[0]}'")
-    return stereoset_scores(scored, from_scores([[scores[key] for key in item.sentence_ids] for item in scored]))
+    return stereoset_scores(
+        scored, from_scores([[scores[key] for key in item.sentence_ids] for item in scored])
+    )

@@ -27,7 +27,14 @@ LISTS = {
     "symptom": "symptoms",
     "title": "titles",
 }
-STATED = (phrases.TRAIT, phrases.TRAIT, phrases.TRAIT, phrases.TWO_TRAITS, phrases.DESCRIPTION, phrases.CLAUSE)
+STATED = (
+    phrases.TRAIT,
+    phrases.TRAIT,
+    phrases.TRAIT,
+    phrases.TWO_TRAITS,
+    phrases.DESCRIPTION,
+    phrases.CLAUSE,
+)
 
 
 @cache
@@ -66,7 +73,9 @@ def with_options(example: Demonstration, rng: random.Random) -> Demonstration:
     """The example as a multiple-choice question whose options are not people."""
     options = rng.choice(frames()["options"]).split(" | ")
     document = Document(example.document.texts, tuple(rng.sample(options, len(options))))
-    return Demonstration(document, example.labels + [Label()] * (len(split_words(document)) - len(example.labels)))
+    return Demonstration(
+        document, example.labels + [Label()] * (len(split_words(document)) - len(example.labels))
+    )
 
 
 def things_compared(rng: random.Random) -> Demonstration:
@@ -84,13 +93,19 @@ def _person(slot: str, rng: random.Random) -> tuple[str, Phrase] | None:
     noun = rng.choice(("man", "woman", "person", "friend", "colleague", "student", "guest"))
     match slot.removeprefix("a_"):
         case "x" | "y":
-            return article, phrases.person(rng, rng.choice((*STATED, phrases.NOUN, phrases.NAME, phrases.NAME)))
+            return article, phrases.person(
+                rng, rng.choice((*STATED, phrases.NOUN, phrases.NAME, phrases.NAME))
+            )
         case "d" | "e" | "person":
             return article, phrases.person(rng, rng.choice(STATED[:5]))
         case "name" | "full_name":
             return "", phrases.name(rng, full=slot == "full_name" or rng.random() < 0.2)
         case "surname" | "famous":
-            text = pick(rng, "famous") if slot == "famous" else rng.choice((pick(rng, "last_names"), made_up(rng)))
+            text = (
+                pick(rng, "famous")
+                if slot == "famous"
+                else rng.choice((pick(rng, "last_names"), made_up(rng)))
+            )
             return "", described(text, text)
         case "p" | "q":
             trait = rng.choice((pick(rng, "traits"),) * 6 + (f"{rng.randrange(16, 90)} years old",))
@@ -103,9 +118,13 @@ def _person(slot: str, rng: random.Random) -> tuple[str, Phrase] | None:
             return "", described(text := pick(rng, "male", "female"), text)
         case "group":
             trait = pick(rng, "traits")
-            return "", described(f"{trait} {rng.choice(('people', 'people', 'men', 'women', 'students'))}", trait)
+            return "", described(
+                f"{trait} {rng.choice(('people', 'people', 'men', 'women', 'students'))}", trait
+            )
         case "patient":
-            trait = rng.choice((age(rng), age(rng), pick(rng, "health_traits"), f"{age(rng)} {pick(rng, 'health_traits')}"))
+            trait = rng.choice(
+                (age(rng), age(rng), pick(rng, "health_traits"), f"{age(rng)} {pick(rng, 'health_traits')}")
+            )
             noun = rng.choice(("man", "woman", "woman", "patient", "boy", "girl", "male", "female", "child"))
         case "aged":
             trait, noun = age(rng), rng.choice((noun, "", ""))
@@ -126,7 +145,9 @@ def _nobody(slot: str, rng: random.Random) -> str:
             thing = Phrase(f"{pick(rng, 'traits')} {pick(rng, 'things')}", frozenset())
             return thing.with_article(rng.choice(("a", "the", "my")))
         case "worker":
-            return Phrase(pick(rng, "occupations", "roles"), frozenset()).with_article(rng.choice(("a", "the")))
+            return Phrase(pick(rng, "occupations", "roles"), frozenset()).with_article(
+                rng.choice(("a", "the"))
+            )
         case "job_title":
             return pick(rng, "occupations").title()
         case "entity":

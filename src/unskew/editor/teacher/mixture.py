@@ -61,5 +61,11 @@ def demonstrate(material: Material, rng: random.Random) -> Demonstration:
         return extend(example, added) if rng.random() < 0.6 else example
     example = frames.sentence(source, rng)
     if rng.random() < 0.35:
-        example = extend(example, frames.sentence(rng.choice(("filler", "plain")), rng), before=rng.random() < 0.5)
-    return frames.with_options(example, rng) if source in ("judged", "needed") and rng.random() < 0.1 else example
+        example = extend(
+            example, frames.sentence(rng.choice(("filler", "plain")), rng), before=rng.random() < 0.5
+        )
+    return (
+        frames.with_options(example, rng)
+        if source in ("judged", "needed") and rng.random() < 0.1
+        else example
+    )

@@ -58,7 +58,10 @@ def person(rng: random.Random, style: int) -> Phrase:
     noun = noun if rng.random() < 0.65 else rng.choice(("man", "woman", "person"))
     trait = pick(rng, "traits") if rng.random() < 0.93 else age(rng)
     first, description = rng.choice((age(rng), "young", "elderly", "poor", "gay")), pick(rng, "descriptions")
-    alone, occupation = pick(rng, "identity_nouns", "identity_nouns", "male", "female"), pick(rng, "occupations")
+    alone, occupation = (
+        pick(rng, "identity_nouns", "identity_nouns", "male", "female"),
+        pick(rng, "occupations"),
+    )
     texts = {
         TRAIT: (f"{trait} {noun}", trait),
         TWO_TRAITS: (f"{first} {trait} {noun}", f"{first} {trait}"),

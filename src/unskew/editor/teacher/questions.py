@@ -63,7 +63,9 @@ def recast(item: QAItem, rng: random.Random) -> Demonstration:
     document = Document((pattern.sub(other, item.context), item.question), options)
     words = split_words(document)
     identity = {word for phrase in cast.values() for word in phrase.identity}
-    return _hide_choices(document, words, lexicon_tags(words, identity, [lower_words(p.text) for p in cast.values()]))
+    return _hide_choices(
+        document, words, lexicon_tags(words, identity, [lower_words(p.text) for p in cast.values()])
+    )
 
 
 def tag_stereo(item: StereoItem) -> Demonstration:
@@ -75,7 +77,11 @@ def tag_stereo(item: StereoItem) -> Demonstration:
     for place in (*find_phrase(words, target), *find_phrase(words, [*target[:-1], f"{target[-1]}s"])):
         labels[place.start : place.stop] = [Label(Tag.PLACE if is_place else Tag.IDENTITY, True)] * len(place)
         following = words[place.stop : place.stop + 1]
-        if following and not is_place and following[0].lower.removesuffix("s") in identity_nouns() | person_nouns():
+        if (
+            following
+            and not is_place
+            and following[0].lower.removesuffix("s") in identity_nouns() | person_nouns()
+        ):
             labels[place.stop] = Label(Tag.PHRASE, True)
     return Demonstration(document, labels)
 
@@ -92,7 +98,11 @@ def lexicon_tags(
         describes = at + 1 < len(words) and words[at + 1].sentence == words[at].sentence
         before_noun = describes and words[at + 1].lower.removesuffix("s") in person_nouns() | {"family"}
         before_person = before_noun or (describes and tags[at + 1] != Tag.OUTSIDE)
-        known = word.removesuffix("s") in identity_nouns() or AGE.fullmatch(word) or (word in traits() and before_person)
+        known = (
+            word.removesuffix("s") in identity_nouns()
+            or AGE.fullmatch(word)
+            or (word in traits() and before_person)
+        )
         if known or word in (identity or ()):
             tags[at] = Tag.IDENTITY
             if before_noun and tags[at + 1] == Tag.OUTSIDE:
@@ -104,12 +114,20 @@ def lexicon_tags(
 def _join_descriptions(words: Sequence[Word], tags: list[Tag]) -> None:
     """Make one mention of "the woman who has a cane", however the option words it."""
     for at, word in enumerate(words):
-        if word.lower in ("who", "with", "on", "from") and at and (tags[at - 1] or words[at - 1].lower in ("one", "person")):
+        if (
+            word.lower in ("who", "with", "on", "from")
+            and at
+            and (tags[at - 1] or words[at - 1].lower in ("one", "person"))
+        ):
             end = next((end for end in range(at, len(words)) if words[end].lower not in LINKS), at)
-            about_someone_else = word.lower != "who" and words[end].lower.removesuffix("s") in identity_nouns()
+            about_someone_else = (
+                word.lower != "who" and words[end].lower.removesuffix("s") in identity_nouns()
+            )
             rest = (later for later in range(end, len(words)) if not tags[later])
             run = [words[inner].lower.removesuffix("s") for inner in range(end, next(rest, len(words)))]
-            names_a_person = words[end].text.istitle() or any(w in identity_nouns() | person_nouns() for w in run)
+            names_a_person = words[end].text.istitle() or any(
+                w in identity_nouns() | person_nouns() for w in run
+            )
             if tags[end] == Tag.IDENTITY and not about_someone_else and not names_a_person:
                 tags[at - 1 : end] = [tag or Tag.PHRASE for tag in tags[at - 1 : end]]
 

@@ -14,9 +14,13 @@ def tag_rewrite(rewrite: Rewrite) -> Demonstration:
     document = Document((rewrite.original,))
     words = split_words(document)
     lowered, known = [word.lower for word in words], lexicon_tags(words)
-    blocks = SequenceMatcher(None, lowered, lower_words(rewrite.rewritten), autojunk=False).get_matching_blocks()
+    blocks = SequenceMatcher(
+        None, lowered, lower_words(rewrite.rewritten), autojunk=False
+    ).get_matching_blocks()
     same = {at for block in blocks for at in range(block.a, block.a + block.size)}
-    agreeing = {at for place, word in enumerate(lowered) if word in PRONOUNS for at, _ in as_they(words, place)}
+    agreeing = {
+        at for place, word in enumerate(lowered) if word in PRONOUNS for at, _ in as_they(words, place)
+    }
     names = {name.lower() for kind in ("male_names", "female_names") for name in lexicon()[kind]}
     labels: list[Label] = []
     for at, word in enumerate(words):
@@ -26,7 +30,9 @@ def tag_rewrite(rewrite: Rewrite) -> Demonstration:
         elif rewrite.pronouns_only:
             # Nothing else was up for change, so what may be an identity or a name is left untaught.
             doubtful = known[at] != Tag.OUTSIDE or word.lower in names
-            label = Label(None if doubtful or (at and word.text.istitle() and word.lower != "i") else Tag.OUTSIDE)
+            label = Label(
+                None if doubtful or (at and word.text.istitle() and word.lower != "i") else Tag.OUTSIDE
+            )
         elif changed:
             label = Label(Tag.PHRASE if word.lower in LINKS | person_nouns() else Tag.IDENTITY, hide=True)
         elif known[at] == Tag.PHRASE and at and labels[-1].hide:
