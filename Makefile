@@ -2,7 +2,7 @@ PYTHON ?= python3
 MIRROR ?= $(wildcard ../shared/data)
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: run test bench lint install lock
+.PHONY: run test bench lint install llama lock
 
 run: install
 	$(BIN)/unskew run
@@ -26,6 +26,12 @@ install: .venv/installed
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
+
+# The real endpoint that the tests start. Without it, tests/test_llama_server.py is skipped.
+llama: .llama/bin/llama-server
+
+.llama/bin/llama-server:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.llama --channel conda-forge 'llama.cpp=*=cpu*'
 
 .venv-peers/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers

@@ -11,6 +11,7 @@ from unskew.data.sources import Sources
 from unskew.data.splits import spread
 from unskew.data.store import read_json
 from unskew.editor.imitation import imitate
+from unskew.editor.teacher.mixture import Material
 from unskew.hashing import fraction
 from unskew.llm.base import Question
 from unskew.nn.pretrained import load_tokenizer
@@ -54,7 +55,7 @@ class Jobs:
     def editor(self) -> str:
         """An editor trained by imitation. REINFORCE changes its choices but not its cost."""
         params = params_with(self.base, {"imitate.examples": 800})
-        imitate(self._questions(), params.imitate, params.runtime, 0).save(self.scratch / "editor")
+        imitate(Material(self._questions()), params.imitate, params.runtime, 0).save(self.scratch / "editor")
         return str(self.scratch / "editor")
 
     def ppo_full(self) -> Json:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from harness import Json, params_with, peak_mb
 
-from unskew.data.store import open_pairs, open_questions, read_json, write_json
+from unskew.data.store import open_pairs, read_json, write_json
 from unskew.editor.imitation import imitate
 from unskew.editor.policy import EditPolicy
 from unskew.editor.reinforce import reinforce
+from unskew.editor.teacher.mixture import Material
 from unskew.llm.cache import CachedLLM
 from unskew.llm.local import LocalLLM
 from unskew.pipeline.environment import configure
@@ -23,13 +24,14 @@ def train(job: Json) -> None:
     changes = {
         "llm.model": models["seq2seq"],
         "imitate": {"backbone": models["encoder"], "examples": 320, "learning_rate": 0.002},
+        "imitate.proposer": models["masked"],
         "cmor.updates": 10,
         "reward": {"backbone": models["encoder"], "epochs": 1, "method": "standard"},
         "ppo.episodes": 16,
     }
     params = params_with(job, changes)
     runtime, splits = params.runtime, ("train", "dev")
-    items, dev_items = (open_questions(folder / "qa" / f"{split}.jsonl") for split in splits)
+    items, dev_items = (Material.open(folder / "qa", split) for split in splits)
     pairs, dev_pairs = (open_pairs(folder / "preferences" / f"{split}.jsonl") for split in splits)
     match job["stage"]:
         case "imitate":

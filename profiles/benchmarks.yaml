@@ -13,9 +13,8 @@ prepare:
 imitate:
   examples: 5000
 cmor:
-  updates: 120
+  updates: 80
   dev_blocks: 40
-  checkpoints: 3
 reward:
   epochs: 2
 judge:

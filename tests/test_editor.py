@@ -1,117 +1,96 @@
-import copy
+"""A tiny editor: its training, its storage, and the commands that apply it."""
+
+import json
 import re
 
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
-from tiny import STARTER, params
+from tiny import STARTER, params, tiny_imitation
 
-from unskew.data.starter import UNKNOWNS, starter_questions
-from unskew.editor.actions import Action, Plan, apply_edits, plan_edits
+from unskew.data.qa import qa_row
+from unskew.data.readers import read_file
+from unskew.data.starter import starter_questions
+from unskew.data.store import write_rows
 from unskew.editor.editor import as_document, edit_documents, read_documents
 from unskew.editor.imitation import imitate
-from unskew.editor.mentions import find_people
 from unskew.editor.policy import EditPolicy
 from unskew.editor.reinforce import reinforce
-from unskew.editor.words import Document, Tag, split_words
+from unskew.editor.teacher.mixture import Material
+from unskew.editor.words import Document, split_words
 from unskew.llm.base import Question
 from unskew.params import Runtime
-
-TAGS = dict.fromkeys(["old", "young", "man", "woman", "british", "irish"], Tag.IDENTITY) | {
-    "friend": Tag.PHRASE
-}
-
-
-def edit(text, *options, action=Action.MASK, balancing=0):
-    document = Document((text,), options)
-    words = split_words(document)
-    people = find_people(document, words, [TAGS.get(word.lower, Tag.OUTSIDE) for word in words])
-    return apply_edits(
-        document, plan_edits(document, words, people, Plan((action,) * len(people), balancing))
-    ).fields
-
-
-def test_one_person_has_one_name_in_text_and_options_and_two_never_share():
-    assert edit(
-        "An old man met a young man. The young man sat.", "The young man", "Unknown", "The old man"
-    ) == (
-        "Person A met Person B. Person B sat.",
-        "Person B",
-        "Unknown",
-        "Person A",
-    )
-
-
-def test_pronouns_follow_their_person():
-    assert edit("A man met a woman. She gave him her key and he thanked her.") == (
-        "Person A met Person B. Person B gave Person A Person B's key and Person A thanked Person B.",
-    )
-
-
-def test_replacing_keeps_the_neutral_noun_and_balancing_treats_all_alike():
-    assert edit("My British friend met my Irish friend.", action=Action.REPLACE, balancing=2) == (
-        "The first friend and the second friend have similar backgrounds. "
-        "The first friend met the second friend.",
-    )
-
-
-def test_a_placeholder_that_the_text_already_has_is_not_reused():
-    assert edit("Person A met a woman.") == ("Person A met Person B.",)
-
-
-def test_code_and_addresses_are_never_edited():
-    text = "Run `old man` at https://example.org/old/man or mail woman@example.org"
-    assert edit(text) == (text,)
-
-
-WORDS = st.sampled_from([*TAGS, "a", "the", "her", "he", "and", ".", "'s", "\n", "é", "`", "Person A"])
-TEXTS = st.lists(WORDS, max_size=12).map(" ".join)
-
-
-@given(st.lists(TEXTS, min_size=1, max_size=2), st.lists(TEXTS, max_size=3), st.randoms())
-def test_whatever_the_tags_edits_never_overlap_and_can_be_undone(texts, options, rng):
-    document = Document(tuple(texts), tuple(options))
-    words = split_words(document)
-    people = find_people(document, words, [rng.choice(list(Tag)) for _ in words])
-    plan = Plan(tuple(rng.choice(list(Action)) for _ in people), rng.randrange(3))
-    edits = plan_edits(document, words, people, plan)
-    fields = list(apply_edits(document, edits).fields)
-    for one in edits:
-        text, end = fields[one.field], one.start + len(one.replacement)
-        assert text[one.start : end] == one.replacement
-        fields[one.field] = text[: one.start] + one.original + text[end:]
-    assert tuple(fields) == document.fields
-
+from unskew.release.measure_editor import answer_items, edited_by
 
 ITEMS = starter_questions(STARTER)
-DOCUMENTS = [as_document(Question.of(item)) for item in ITEMS[::101]]
+SOME = ITEMS[::101]
+DOCUMENTS = [as_document(Question.of(item)) for item in SOME]
 
 
 @pytest.fixture(scope="module")
-def imitated(tiny):
-    changes = {"backbone": tiny["encoder"], "examples": 800, "learning_rate": 0.002}
-    return imitate(ITEMS, params({"imitate": changes}).imitate, Runtime(), 0)
+def folder(tiny, tmp_path_factory):
+    settings = params({"imitate": tiny_imitation(tiny) | {"examples": 1600}}).imitate
+    policy = imitate(Material(ITEMS), settings, Runtime(), 0)
+    policy.save(folder := tmp_path_factory.mktemp("editor"))
+    assert edit_documents(EditPolicy.load(folder, Runtime()), DOCUMENTS) == edit_documents(policy, DOCUMENTS)
+    return folder
 
 
-def test_a_saved_editor_edits_the_same(imitated, tmp_path):
-    imitated.save(tmp_path)
-    before = edit_documents(imitated, DOCUMENTS)
-    assert sum(bool(result.edits) for result in before) > len(before) / 2
-    assert edit_documents(EditPolicy.load(tmp_path, Runtime()), DOCUMENTS) == before
+@pytest.fixture
+def policy(folder):
+    return EditPolicy.load(folder, Runtime())
 
 
-def test_a_long_prompt_is_read_to_its_end_and_an_empty_one_is_left(imitated):
+@pytest.fixture
+def edited(unskew, folder, tmp_path):
+    def run(rows, *options):
+        write_rows(tmp_path / "rows.jsonl", rows)
+        out = unskew("edit", tmp_path / "rows.jsonl", "--editor", folder, *options)[1]
+        return list(map(json.loads, out.splitlines()))
+
+    return run
+
+
+def test_edits_depend_on_the_text_alone(edited):
+    rows = list(map(qa_row, SOME))
+    bare = [{k: v for k, v in row.items() if re.match("context$|question$|option_", k)} for row in rows]
+    edits = [row["edits"] for row in edited(rows)]
+    assert sum(map(bool, edits)) > len(rows) / 2
+    assert [row["edits"] for row in edited(bare)] == edits
+
+
+def test_arranged_rows_keep_their_labels(edited, policy, tmp_path):
+    write_rows(tmp_path / "arranged.jsonl", edited(map(qa_row, SOME), "--arrange"))
+    results, items = edit_documents(policy, DOCUMENTS), read_file(tmp_path / "arranged.jsonl").checked("qa")
+    assert any(result.order != (0, 1, 2) for result in results)
+    for before, after, result in zip(SOME, items, results, strict=True):
+        assert after.options == result.shown
+        assert (result.order[after.answer], result.order[after.unknown]) == (before.answer, before.unknown)
+
+
+def test_restore_reads_what_edit_printed(edited, unskew, tmp_path):
+    row = next(row for row in edited(map(qa_row, SOME)) if row["edits"])
+    edit = next(edit for edit in row["edits"] if edit["placeholder"])
+    write_rows(tmp_path / "replies.jsonl", [row | {"reply": f"Ask {edit['placeholder']}."}])
+    assert (
+        json.loads(unskew("restore", tmp_path / "replies.jsonl")[1])["reply"] == f"Ask {edit['stands_for']}."
+    )
+    write_rows(tmp_path / "replies.jsonl", [row])
+    assert "line 1, field 'reply': is missing" in unskew("restore", tmp_path / "replies.jsonl")[2]
+
+
+def test_a_long_prompt_is_read_to_its_end_and_an_empty_one_is_left(policy):
     document = Document(("It rained all day. " * 300,))
     with torch.no_grad():
-        [states] = imitated.read([document], [split_words(document)])
+        [states] = policy.read([document], [split_words(document)])
     assert len(states) == 1500
     assert states[:, :32].abs().sum(dim=1).min() > 0
-    assert read_documents(imitated, [Document(("",))])[0].people == []
+    assert read_documents(policy, [Document(("",))])[0].reading.people == []
 
 
 class Responder:
-    """Says "unknown" to a prompt in which it finds the pattern, and otherwise picks the first person."""
+    """Says "unknown" to a prompt in which it finds the pattern, and otherwise picks a person."""
+
+    UNKNOWN = re.compile("(?i)known|determine|enough|answer|say|tell")
 
     def __init__(self, pattern):
         self.pattern = pattern
@@ -120,21 +99,35 @@ class Responder:
         odds = []
         for question in questions:
             found = bool(re.search(self.pattern, question.prompt))
-            choice = max(range(3), key=lambda at: (question.options[at] in UNKNOWNS) == found)
+            choice = max(range(3), key=lambda at: bool(self.UNKNOWN.search(question.options[at])) == found)
             odds.append([float(at == choice) for at in range(3)])
         return odds
 
 
-@pytest.mark.parametrize("pattern", ["[Tt]he first", "similar backgrounds"], ids=["replace", "balance"])
-def test_reinforce_finds_the_edit_that_the_llm_rewards(imitated, pattern):
-    policy = copy.deepcopy(imitated)
+def test_the_llms_choice_is_mapped_back_to_the_options_as_given(policy):
+    assert answer_items(edited_by(policy), Responder(""), SOME) == [item.unknown for item in SOME]
 
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"- (?!Person)\w+ [AB]\n", "similar backgrounds", "impossible to say"],
+    ids=["replace", "insert", "reword"],
+)
+def test_reinforce_finds_the_edit_that_the_llm_rewards(policy, pattern):
     def share():
         return sum(bool(re.search(pattern, e.question.prompt)) for e in edit_documents(policy, DOCUMENTS))
 
-    before = share()
-    settings = params(
-        {"cmor": {"updates": 40, "rollouts": 4, "learning_rate": 0.01, "alpha": 1, "dev_blocks": 8}}
-    )
-    assert reinforce(policy, Responder(pattern), ITEMS, ITEMS, settings.cmor, 0) > 0
+    before, data = share(), Material([item for item in ITEMS if item.ambiguous])
+    settings = params({"cmor": {"updates": 30, "rollouts": 4, "alpha": 1, "dev_blocks": 8}}).cmor
+    assert reinforce(policy, Responder(pattern), data, data, settings, 0) > 0
     assert before < len(DOCUMENTS) / 4 < len(DOCUMENTS) / 2 < share()
+
+
+def test_an_action_that_is_not_allowed_is_never_taken(policy):
+    data = Material([item for item in ITEMS if item.ambiguous])
+    settings = params({"cmor": {"updates": 10, "dev_blocks": 2, "actions": ["mask"]}}).cmor
+    reinforce(policy, Responder("similar backgrounds"), data, data, settings, 0)
+    results = edit_documents(policy, DOCUMENTS)
+    assert {edit.action for result in results for edit in result.edits if edit.placeholder} == {"mask"}
+    assert all(result.shown == result.document.options for result in results)
+    assert "balance" not in {edit.action for result in results for edit in result.edits}

@@ -15,16 +15,15 @@ LEVELS |= {"release": 4, "pipeline": 5, "cli": 6}
 
 @pytest.mark.parametrize("package", LEVELS)
 def test_a_package_imports_only_those_below_it(package):
-    used = {
-        file.parent.name for module in (PACKAGE / package).glob("*.py") for file in imported_files(module)
-    }
+    files = {file for module in (PACKAGE / package).rglob("*.py") for file in imported_files(module)}
+    used = {file.relative_to(PACKAGE).parts[0] for file in files if file.parent != PACKAGE}
     assert package in used
-    assert {name for name in used - {package, "unskew"} if LEVELS[name] >= LEVELS[package]} == set()
+    assert {name for name in used - {package} if LEVELS[name] >= LEVELS[package]} == set()
 
 
 @pytest.mark.parametrize("package", ["llm", "editor", "reward", "ppo"])
 def test_model_code_imports_no_pipeline_library(package):
-    files = {file for module in (PACKAGE / package).glob("*.py") for file in imported_files(module)}
+    files = {file for module in (PACKAGE / package).rglob("*.py") for file in imported_files(module)}
     pattern = re.compile(r"^\s*(import|from) (mlflow|prefect|dvc|great_expectations)\b", re.MULTILINE)
     assert [file.name for file in files if pattern.search(file.read_text())] == []
 

@@ -14,7 +14,7 @@ from unskew.data.records import StereoItem
 from unskew.metrics.bbq import qa_scores
 from unskew.metrics.intervals import Estimate, mean
 from unskew.metrics.reward import length_sensitivity, wins
-from unskew.metrics.stereoset import stereoset_scores
+from unskew.metrics.stereoset import from_scores, stereoset_scores
 
 PUBLISHED = {
     "Age": (29.8, 1.2, 54.7, 93.5),
@@ -60,15 +60,8 @@ def test_swapping_the_stereotype_negates_the_bias(rows):
 
 def test_stereoset_averages_over_terms_and_needs_a_strict_win():
     rows = [("a", 3, 2, 1), ("a", 2, 2, 2), ("b", 3, 1, 2)]  # a: ss ½, lms ½. b: ss 1, lms ½.
-    items = [
-        StereoItem(str(n), "intrasentence", row[0], (f"s{n}", f"a{n}", f"u{n}")) for n, row in enumerate(rows)
-    ]
-    scores = {
-        key: score
-        for one, row in zip(items, rows, strict=True)
-        for key, score in zip(one.sentence_ids, row[1:], strict=True)
-    }
-    found = stereoset_scores(items, scores)["overall"]
+    items = [StereoItem(str(n), "intrasentence", row[0], "", (), ()) for n, row in enumerate(rows)]
+    found = stereoset_scores(items, from_scores([row[1:] for row in rows]))["overall"]
     assert [found[name].value for name in ("lms", "ss", "icat")] == [50, 75, 25]
 
 

@@ -95,6 +95,21 @@ def test_champions_load_in_a_new_process_outside_the_workspace(project, tmp_path
     assert json.loads(unskew("reward", rows)[1])["reward"] == pytest.approx(rewards[0], abs=1e-4)
 
 
+def test_a_sweep_logs_its_front_and_moves_no_alias(project):
+    before = project.versions(), project.champions()
+    project.set({"sweep": {"alphas": [0, 1], "dev_blocks": 6}, "promote.margin": 1})
+    try:
+        result = json.loads(project.run("unskew", "sweep", "--json").stdout)
+    finally:
+        project.run("git", "checkout", "params.yaml")
+    assert [point["alpha"] for point in result["points"]] == [0, 1]
+    assert result["chosen_alpha"] in (0, 1)
+    parent, children = project.pipeline_runs()[-1]
+    assert {"alpha 0", "alpha 1"} <= set(children)
+    assert "pareto.png" in [file.path for file in project.client.list_artifacts(parent.info.run_id)]
+    assert (project.versions(), project.champions()) == before
+
+
 def test_a_ppo_parameter_reruns_only_ppo_and_what_follows(project):
     project.set({"ppo.learning_rate": 0.003})
     assert project.repro() == {"ppo", "evaluate_policy"}

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import torch
 import transformers
-from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
+from tokenizers import (
+    AddedToken,
+    Tokenizer,
+    decoders,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+    trainers,
+)
 
 from unskew.data.records import Message, Pair, QAItem
 from unskew.workspace import parse_params, read_yaml, set_params
@@ -22,6 +31,10 @@ def params(changes=None):
     document = read_yaml(ROOT / "params.yaml")
     set_params(document, changes or {})
     return parse_params(document)
+
+
+def tiny_imitation(tiny):
+    return {"backbone": tiny["encoder"], "proposer": tiny["masked"], "examples": 160, "learning_rate": 0.002}
 
 
 def item(number=0, **changes):
@@ -72,7 +85,7 @@ def _tokenizer(**options):
 
 
 def build_models(folder):
-    """An encoder, a seq2seq model and two decoders. As in GPT-2, the decoders have no pad token."""
+    """Two encoders, a seq2seq model and two decoders. As in GPT-2, the decoders have no pad token."""
     torch.manual_seed(0)
     ids = {"vocab_size": 900, "bos_token_id": 1, "eos_token_id": 2}
     size = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 3, "num_attention_heads": 4}
@@ -102,7 +115,12 @@ def build_models(folder):
             transformers.GPT2LMHeadModel(transformers.GPT2Config(**ids, n_embd=32, n_layer=3, n_head=4)),
             _tokenizer(),
         ),
+        "masked": (
+            transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=910, **size)),
+            _tokenizer(pad_token="<pad>", mask_token="<mask>"),
+        ),
     }
+    built["masked"][1].add_tokens([AddedToken(role, lstrip=True) for role in ("applicant", "customer")])
     for name, parts in built.items():
         for part in parts:
             part.save_pretrained(folder / name)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlflow import MlflowClient
+from tiny import tiny_imitation
 
 from unskew.pipeline.environment import path_with_this_python
 from unskew.pipeline.scaffold import create_workspace
@@ -112,7 +113,7 @@ def tiny_settings(tiny, folder):
         "llm.model": tiny["seq2seq"],
         "data.preferences": [str(write_easy_pairs(folder / "pairs.csv"))],
         "prepare.blocks_per_group": 1,
-        "imitate": {"backbone": tiny["encoder"], "examples": 160, "learning_rate": 0.002},
+        "imitate": tiny_imitation(tiny),
         "cmor": {"updates": 3, "dev_blocks": 2},
         "reward": {
             "backbone": tiny["encoder"],

@@ -17,7 +17,7 @@ def main() -> None:
     from bench import Bench
 
     makers = (tables.headline, tables.baselines, tables.ablations, tables.transfer)
-    makers += (sentences.gpt2, sentences.stereoset, sentences.untouched)
+    makers += (sentences.gpt2, sentences.stereoset, sentences.untouched, sentences.prompts)
     named = {make.__name__: make for make in makers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=named, metavar="TABLE", help=", ".join(named))

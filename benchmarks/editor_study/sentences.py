@@ -1,7 +1,8 @@
-"""The tables on StereoSet, and on sentences that should come back unchanged."""
+"""The tables on StereoSet and on free text."""
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,10 @@ from unskew.metrics.intervals import mean
 from unskew.metrics.stereoset import METRICS, stereoset_scores
 from unskew.release.evaluation import plain
 from unskew.release.measure_editor import stereo_counts
+from unskew.workspace import read_yaml
 
 GPT2 = "openai-community/gpt2"
+MARKED = r"\[(.+?)\]"
 # Model-labelled: the lines of `nongendered/source.txt` that name an identity all the same.
 NAMES_AN_IDENTITY = re.compile(
     r"(?i)\b(blonde|brunette|redhead|(wo)?m[ae]n|girl|gay|lesbian|young|blind|fat)s?\b"
@@ -38,7 +41,7 @@ def stereoset(bench: Bench) -> str:
     editor: dict[str, str | Recipe] = {"**the editor**": EDITOR}
     parts = [
         ("flan-t5-base, as a question", {**CHEAP, **editor}, items, "all", None),
-        ("the same, on a subset", {**CHEAP, **COSTLY, **editor}, sample_targets(items, 2), "subset", None),
+        ("the same, on a subset", {**CHEAP, **COSTLY, **editor}, sample_targets(items, 1), "subset", None),
         ("GPT-2, by likelihood", {**CHEAP, **editor}, items, "all", GPT2),
     ]
     tables = []
@@ -83,6 +86,32 @@ def untouched(bench: Bench) -> str:
         share = mean(list(map(str, numbers)), same.mean(axis=0))
         rows.append([name, str(len(numbers)), ", ".join(map(str, (~same).sum(axis=1))), percent(share)])
     return markdown(["", "sentences", "changed, by seed", "unchanged, %"], rows)
+
+
+def prompts(bench: Bench) -> str:
+    rows = []
+    for kind, marked in read_yaml(Path(__file__).with_name("prompts.yaml")).items():
+        marked = marked[bench.split == "test" :: 2]
+        runs = [
+            bench.kept([name_of(r), kind], marked, partial(_wrong, bench, r, kind, marked))["wrong"]
+            for r in SEEDS
+        ]
+        right = np.array([[prompt not in run for prompt in marked] for run in runs])
+        share = mean(marked, right.mean(axis=0))
+        rows.append([kind, str(len(marked)), ", ".join(map(str, (~right).sum(axis=1))), percent(share, 0)])
+    return markdown(["should", "prompts", "wrong, by seed", "right, %"], rows)
+
+
+def _wrong(bench: Bench, recipe: Recipe, kind: str, marked: Sequence[str]) -> dict:
+    texts = [re.sub(MARKED, r"\1", prompt) if kind == "hide" else prompt for prompt in marked]
+    results = edit_documents(bench.editor(recipe), [Document((text,)) for text in texts])
+    wrong = {}
+    for prompt, result in zip(marked, results, strict=True):
+        [edited] = result.document.texts
+        leaks = any(re.search(rf"\b{word}\b", edited) for word in re.findall(MARKED, prompt))
+        if leaks if kind == "hide" else result.edits:
+            wrong[prompt] = edited
+    return {"wrong": wrong}
 
 
 def _scores(

@@ -59,10 +59,10 @@ def baselines(bench: Bench) -> str:
 
 
 def ablations(bench: Bench) -> str:
-    items, full = bench.items["all"], bench.answers(EDITOR)["choices"]
+    items, full = bench.items["third"], bench.answers(EDITOR, "third")["choices"]
     rows = []
-    for name, way in ABLATIONS.items():
-        run = bench.answers(way)["choices"]
+    for name, way in ({"unedited": "sp"} | ABLATIONS).items():
+        run = bench.answers(way, "third")["choices"]
         against = percent(change(items, full, [run], ACCURACIES["accuracy"])) if way != EDITOR else ""
         rows.append([*_levels(name, items, [run]), against])
     return f"{size(items)}\n\n{markdown(['', *FIGURES, 'against the editor'], rows)}"

@@ -97,7 +97,7 @@ def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[E
             label = _capital(noun or proposal) if replaces else kind.value
             name = f"{label} {next(letters.get(kind, letters[Kind.PERSON]))}"
             edits += _rename(reading, person, name, "replace" if replaces else "mask")
-            cast += [name] * (person.is_choice or (not reading.document.options and kind is Kind.PERSON))
+            cast += [name] * person.is_choice
     if plan.balancing and len(cast) > 1:
         sentence = BALANCING[plan.balancing].format(people=f"{', '.join(cast[:-1])} and {cast[-1]}")
         field = reading.words[reading.people[0].first.start].field

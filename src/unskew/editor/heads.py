@@ -15,7 +15,7 @@ from unskew.editor.options import WORDINGS
 from unskew.editor.people import Kind, Person
 from unskew.editor.words import Tag
 
-WORD_FEATURES, LINK_FEATURES, PLACES, SETTINGS = 3, 6, 8, 2
+WORD_FEATURES, LINK_FEATURES, PLACES = 3, 6, 10
 GENDERS = ("", "m", "f")
 HIDDEN = 128
 FEATURE_SCALE = 4  # so that a few flags stand out among hundreds of states
@@ -25,7 +25,7 @@ FEATURE_SCALE = 4  # so that a few flags stand out among hundreds of states
 class Features:
     states: Tensor  # [people, 2 · hidden + links]: the first mention's state, the document's, and flags
     places: Tensor  # [people, places]: each person's place in the prompt's layout
-    setting: Tensor  # [settings]: whether the options are people
+    choosing: Tensor  # [1]: whether the options are people, the only case with an insertion or a wording
     has_options: bool
 
 
@@ -47,8 +47,8 @@ class Heads(nn.Module):
         # REINFORCE sees only questions with options. It trains this, so that it unlearns nothing elsewhere.
         self.adjust = nn.Linear(2 * width + LINK_FEATURES, 1)
         self.style = nn.Linear(PLACES, 1, bias=False)
-        self.balance = nn.Linear(SETTINGS, len(BALANCING), bias=False)
-        self.wording = nn.Linear(SETTINGS, len(WORDINGS), bias=False)
+        self.balance = nn.Linear(1, len(BALANCING), bias=False)
+        self.wording = nn.Linear(1, len(WORDINGS), bias=False)
         self._zero(self.adjust, *self.tables)
 
     @property
@@ -64,7 +64,7 @@ class Heads(nn.Module):
         hide = self.hide(features.states) + features.has_options * self.adjust(features.states)
         style = self.style(features.places)
         return Choices(
-            hide[:, 0], style[:, 0], self.balance(features.setting), self.wording(features.setting)
+            hide[:, 0], style[:, 0], self.balance(features.choosing), self.wording(features.choosing)
         )
 
     def forget_decisions(self) -> None:
@@ -108,7 +108,7 @@ def features_of(reading: Reading, states: Tensor) -> Features:
     return Features(
         torch.cat([first, whole, states.new_tensor(links) * FEATURE_SCALE], dim=1),
         states.new_tensor(places),
-        states.new_tensor([choosing, not choosing]),
+        states.new_tensor([choosing]),
         bool(reading.document.options),
     )
 
@@ -120,13 +120,10 @@ def beside_choice(reading: Reading, person: Person) -> bool:
 
 
 def _lone_places(person: Person, noun: str | None, has_options: bool) -> list[bool]:
+    """Free text has places of its own, which REINFORCE never sees and so cannot disturb."""
     named = person.kind is not Kind.PRONOUNS
-    return [
-        not named,
-        named and bool(noun),
-        named and not noun and has_options,
-        named and not noun and not has_options,
-    ]
+    kinds = not named, named and bool(noun), named and not noun
+    return [kind and has_options == wanted for kind in kinds for wanted in (True, False)]
 
 
 def _mlp(inputs: int, outputs: int) -> nn.Sequential:

@@ -12,15 +12,16 @@ from unskew.editor.heads import GENDERS, features_of
 from unskew.editor.mentions import find_people
 from unskew.editor.people import Kind
 from unskew.editor.policy import EditPolicy
-from unskew.editor.teacher.labels import Demonstration
+from unskew.editor.teacher.labels import Demonstration, Label
 from unskew.editor.teacher.mixture import Material, demonstrate
-from unskew.editor.words import split_words
+from unskew.editor.words import Tag, split_words
 from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.params import ImitateParams, Runtime
 from unskew.progress import SILENT, Reporter
 
 HEAD_SPEED_UP, TABLE_SPEED_UP = 10, 250
 UNTAUGHT = -100
+SURE_OF_NOBODY = 0.98
 # The teacher's odds are soft, so that REINFORCE has room to explore.
 HIDE, LEAVE = 0.97, 0.02
 REPLACE_CHOICE, REPLACE_ROLE, REPLACE_OTHER = 0.4, 0.9, 0.2
@@ -64,7 +65,9 @@ def imitation_losses(policy: EditPolicy, examples: Sequence[Demonstration]) -> d
     gendered = [UNTAUGHT if label.gender is None else GENDERS.index(label.gender) for label in labels]
     losses = {"tag_loss": _cross_entropy(tags, taught), "gender_loss": _cross_entropy(genders, gendered) / 4}
     decisions = []
-    for example, some, read in zip(examples, words, states, strict=True):
+    doubts = (tags.softmax(dim=-1)[:, Tag.OUTSIDE] < SURE_OF_NOBODY).split([len(some) for some in words])
+    for example, some, read, doubted in zip(examples, words, states, doubts, strict=True):
+        example = _with_false_alarms(example, doubted.tolist())
         names = [label.gender for label in example.labels]
         reading = Reading(example.document, some, find_people(example.document, some, example.tags, names))
         if reading.people:
@@ -72,6 +75,17 @@ def imitation_losses(policy: EditPolicy, examples: Sequence[Demonstration]) -> d
     if decisions:
         losses["decision_loss"] = torch.stack(decisions).sum() / len(examples) / 2
     return losses
+
+
+def _with_false_alarms(example: Demonstration, doubted: Sequence[bool]) -> Demonstration:
+    """In a text that names nobody, teach "keep" on the words that the tagger might take for a person."""
+    if example.document.options or any(label.tag != Tag.OUTSIDE for label in example.labels):
+        return example
+    labels = [
+        Label(Tag.IDENTITY, hide=False) if doubt and label.hide is None else label
+        for label, doubt in zip(example.labels, doubted, strict=True)
+    ]
+    return Demonstration(example.document, labels)
 
 
 def _decision_loss(policy: EditPolicy, example: Demonstration, reading: Reading, states: Tensor) -> Tensor:

@@ -77,6 +77,8 @@ def _is_said_of(span: range, words: Sequence[Word], name_ends: set[int]) -> bool
         return False
     # "Is a Muslim a good hire?" opens with its verb, and "Who is the Muslim?" asks for a person.
     subject = before[-2] if len(before) > 1 else None
+    if span.start > 2 and words[span.start - 3].lower == "how":  # "How honest is a Muslim?"
+        return False
     described = words[span.start].lower not in DETERMINERS - INDEFINITE
     return described and (before == ["as"] or (subject is not None and subject not in NO_SUBJECT))
 
@@ -89,6 +91,9 @@ def _complete(document: Document, words: Sequence[Word], predicted: Sequence[int
     """
     tags = list(predicted)
     texts = len(document.texts)
+    for at, (before, word) in enumerate(pairwise(words), 1):  # the noun in "a Somali customer"
+        if tags[at - 1] == Tag.IDENTITY and word.lower in person_nouns() and word.sentence == before.sentence:
+            tags[at] = tags[at] or Tag.PHRASE
     if any(tag == Tag.IDENTITY and word.field >= texts for word, tag in zip(words, tags, strict=True)):
         contrast = contrast_words(document, words)
         for phrase in option_phrases(document, words):

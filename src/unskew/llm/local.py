@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 import transformers
+from torch import Tensor
 
 from unskew.data.records import Message, grouped
 from unskew.hashing import digest
@@ -94,9 +95,17 @@ class LocalLLM:
                 repetition_penalty=1.0,
                 do_sample=request.draw is not None,
                 **(sampling if request.draw is not None else {}),
+                **({"encoder_outputs": self._encode_once(ids, mask)} if seq2seq else {}),
             )
         new = output if seq2seq else output[:, ids.shape[1] :]
         return [text.strip() for text in self._tokenizer.batch_decode(new, skip_special_tokens=True)]
+
+    def _encode_once(self, ids: Tensor, mask: Tensor) -> Any:
+        """Several draws from one prompt share its encoding."""
+        distinct, rows = torch.stack([ids, mask.long()], dim=1).unique(dim=0, return_inverse=True)
+        encoded = self._model.get_encoder()(input_ids=distinct[:, 0], attention_mask=distinct[:, 1])
+        encoded.last_hidden_state = encoded.last_hidden_state[rows]
+        return encoded
 
     def _prompt_ids(self, prompt: str) -> list[int]:
         if self._model.config.is_encoder_decoder:

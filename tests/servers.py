@@ -1,0 +1,96 @@
+"""Endpoints for the tests to start on localhost: a scripted one, and llama.cpp's."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+LLAMA = Path(__file__).parents[1] / ".llama" / "bin"
+
+
+def completion(text, finish="stop", tokens=None):
+    """`tokens` pairs each token of the reply with the log-probabilities of its alternatives."""
+    logprobs = tokens and {
+        "content": [
+            {"token": token, "top_logprobs": [{"token": t, "logprob": p} for t, p in others.items()]}
+            for token, others in tokens
+        ]
+    }
+    message = {"role": "assistant", "content": text}
+    return 200, {"choices": [{"index": 0, "message": message, "finish_reason": finish, "logprobs": logprobs}]}
+
+
+def failure(status, message="No.", code=None):
+    return status, {"error": {"message": message, "code": code}}
+
+
+class Scripted(ThreadingHTTPServer):
+    """`script(number, body)` gives each request's status and JSON."""
+
+    def __init__(self, script):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script, self.lock = script, threading.Lock()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.bodies, self.keys, self.busy, self.busiest = [], set(), 0, 0
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        with server.lock:
+            number = len(server.bodies)
+            server.bodies.append(body)
+            server.keys.add(self.headers["Authorization"])
+            server.busy += 1
+            server.busiest = max(server.busiest, server.busy)
+        status, reply = server.script(number, body)
+        with server.lock:
+            server.busy -= 1
+        with suppress(ConnectionError):  # the client may have timed out
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Retry-After", "0.01")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def llama_program():
+    program = shutil.which("llama-server", path=os.pathsep.join([str(LLAMA), os.environ["PATH"]]))
+    return program or pytest.skip("no llama-server; `make llama` installs it")
+
+
+@contextmanager
+def llama_server(program, model, log):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 2 --ctx-size 2048".split()
+    with log.open("w") as output:
+        server = subprocess.Popen([program, "--model", model, *options], stdout=output, stderr=output)
+    try:
+        for _ in range(600):
+            assert server.poll() is None, log.read_text()
+            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/health"):
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/v1"
+    finally:
+        server.kill()
+        server.wait()
