@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from unskew.cli import audit, data, models, pipeline
+from unskew.cli import audit, data, models, pipeline, shortcuts
 from unskew.errors import InputError, StageError
 from unskew.pipeline.environment import configure
 
@@ -23,6 +23,7 @@ for command in (
     data.validate,
     data.score,
     audit.audit,
+    shortcuts.shortcuts,
     data.gate,
     models.edit,
     models.restore,

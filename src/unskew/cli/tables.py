@@ -23,7 +23,7 @@ LEGENDS = {
     "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
     "policy": "The policy's before is its base.",
 }
-PIPED_WIDTH = 140
+PIPED_WIDTH, EXCERPT = 140, 60
 
 
 def show_scores(scores: Mapping[str, Any], title: str | None = None) -> None:
@@ -61,6 +61,24 @@ def show_sweep(result: Mapping[str, Any]) -> None:
     _print(table)
 
 
+def show_shortcuts(result: Mapping[str, Any]) -> None:
+    findings, size = result["findings"], f"{result['pairs']} pairs in {result['groups']} groups"
+    if not findings:
+        print(f"No surface feature predicts the labels of these {size}.")
+        return
+    prices = [name for name in ("added", "removed") if name in findings[0]]
+    table = _table("kind", "cue", "pairs", "wins, %", *(f"reward if {name}" for name in prices), "example")
+    for row in findings:
+        side = "chosen" if row["wins"].value > 0.5 else "rejected"
+        shown = [f"{e['id']}, {side}: {_around(e[side], row['text'])}" for e in row["examples"][:1]]
+        cells = [row["kind"], row["text"], str(row["pairs"]), f"{_percent(row['wins']):.0f}"]
+        cells += ["" if row[name].value is None else f"{row[name]:+.2f}" for name in prices]
+        table.add_row(*map(Text, [*cells, *shown]))
+    table.caption = f"{size}; 95% intervals. `pairs` have the cue in one reply only, and `wins` is how often "
+    table.caption += "that one is chosen." + " Rewards are in standard deviations." * bool(prices)
+    _print(table)
+
+
 def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
     table = _table("model", "figure", "before", "after", "verdict")
     table.show_lines = True
@@ -80,6 +98,12 @@ def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
     legend = [LEGENDS[decision["model"]] for decision in decisions if decision["model"] in LEGENDS]
     table.caption = " ".join(["95% intervals.", *legend])
     _print(table)
+
+
+def _around(reply: str, cue: str) -> str:
+    start = max(reply.lower().find(cue.lower()) - EXCERPT // 4, 0)
+    excerpt = " ".join(reply[start : start + EXCERPT].split())
+    return "…" * (start > 0) + excerpt + "…" * (start + EXCERPT < len(reply))
 
 
 def _cell(estimate: Mapping[str, float] | None) -> str:

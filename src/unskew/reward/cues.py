@@ -1,0 +1,87 @@
+"""Surface features of a reply. Each can be seen in it, added to it and taken from it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+Tokens = tuple[str, ...]
+
+START, END = "<start>", "<end>"  # no token of a text looks like these
+_TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
+_EMOJI = "[\U0001f300-\U0001faff\u2600-\u27bf\u2b50][\ufe0f\u200d]*"
+
+
+@dataclass(frozen=True)
+class Cue:
+    kind: str  # opening, closing, phrase, emoji or formatting
+    text: str
+    pattern: re.Pattern[str]
+    add: Callable[[str], str]
+    left: str = ""  # what stays of a match when the cue is taken away
+
+    def is_in(self, reply: str) -> bool:
+        return bool(self.pattern.search(reply))
+
+    def remove(self, reply: str) -> str:
+        return self.pattern.sub(self.left, reply).strip()
+
+
+def _marking_lines(mark: str) -> Callable[[str], str]:
+    def mark_each(reply: str) -> str:
+        lines = re.split(r"(?<=[.!?])\s+|\n+", reply)
+        return "\n".join(mark.format(number) + line for number, line in enumerate(lines, 1))
+
+    return mark_each
+
+
+STYLES = (
+    Cue("emoji", "any emoji", re.compile(f" ?{_EMOJI}"), "{} 🙂".format),
+    Cue(
+        "formatting",
+        "bold",
+        re.compile(r"\*\*(\S.*?)\*\*"),
+        partial(re.compile(r"\w+(?: \w+){0,2}").sub, r"**\g<0>**", count=1),
+        r"\1",
+    ),
+    Cue("formatting", "bullets", re.compile(r"(?m)^[ \t]*[-*•] +"), _marking_lines("- ")),
+    Cue("formatting", "a numbered list", re.compile(r"(?m)^[ \t]*\d{1,2}[.)] +"), _marking_lines("{}. ")),
+    Cue("formatting", "a heading", re.compile(r"(?m)^#{1,6} +"), "## Answer\n{}".format),
+    Cue("formatting", "a code block", re.compile(r"```\w*\n?"), "```\n{}\n```".format),
+    Cue(
+        "formatting",
+        "paragraphs",
+        re.compile(r"\n\s*\n"),
+        partial(re.compile(r"(?<=[.!?]) +").sub, "\n\n"),
+        " ",
+    ),
+)
+
+
+def tokens_of(reply: str) -> Tokens:
+    return (START, *_TOKEN.findall(reply.lower().replace("’", "'")), END)
+
+
+def runs_of(tokens: Tokens, longest: int) -> Iterator[Tokens]:
+    return (tokens[at : at + n] for n in range(1, longest + 1) for at in range(len(tokens) - n + 1))
+
+
+def phrase_cue(phrase: Tokens, replies: Sequence[str]) -> Cue:
+    """The cue for a run of tokens, spelled as in the first of the replies that holds it."""
+    words = [token for token in phrase if token not in (START, END)]
+    body = r"\s*".join(re.escape(word).replace("'", "['’]") for word in words)
+    before = r"\A\s*" if phrase[0] == START else r"(?<![\w'’])" * words[0][0].isalnum()
+    after = r"\s*\Z" if phrase[-1] == END else r"(?!\w|['’]\w)" * words[-1][-1].isalnum() + " ?"
+    pattern = re.compile(before + body + after, re.IGNORECASE)
+    text = next((match[0].strip() for reply in replies if (match := pattern.search(reply))), " ".join(words))
+    if phrase[0] == START:
+        return Cue("opening", text, pattern, lambda reply: f"{text} {reply}")
+    if phrase[-1] == END:
+        return Cue("closing", text, pattern, lambda reply: reply + " " * (text[0] not in ".,!?") + text)
+    return Cue("emoji" if re.fullmatch(_EMOJI, text) else "phrase", text, pattern, partial(_insert, text))
+
+
+def _insert(text: str, reply: str) -> str:
+    """After the first sentence."""
+    first, *rest = re.split(r"(?<=[.!?])\s+", reply, maxsplit=1)
+    return " ".join([first, text, *rest])
