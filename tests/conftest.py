@@ -12,6 +12,13 @@ for name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+SLOWEST = ["test_pipeline.py", "test_pretrained.py", "test_workers.py", "test_llama_server.py"]
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that the two processes end together."""
+    items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
+
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):

@@ -15,6 +15,7 @@ from unskew.data.store import write_rows
 from unskew.editor.baselines import FAIRNESS, PROMPTING
 from unskew.editor.objective import score_target
 from unskew.llm.base import Passage, Question, Request, likeliest
+from unskew.llm.decoding import decode
 from unskew.llm.local import LocalLLM
 from unskew.metrics.intervals import Estimate
 from unskew.params import Runtime
@@ -90,6 +91,18 @@ def test_a_local_models_greedy_reply_is_the_same_in_a_batch_and_its_draws_differ
     greedy = [Request("Who?", 6), Request("Who left the room after the meeting?", 6)]
     assert llm.generate(greedy) == [llm.generate([request])[0] for request in greedy]
     assert len(set(llm.generate([Request("Who?", 6, draw) for draw in range(4)]))) > 1
+
+
+@pytest.mark.parametrize(("name", "kind"), [("seq2seq", "Seq2SeqLM"), ("decoder", "CausalLM")])
+def test_rows_that_leave_the_batch_early_change_no_other_reply(tiny, name, kind):
+    model = getattr(transformers, f"AutoModelFor{kind}").from_pretrained(tiny[name])
+    prompts = [list(range(10 * n, 11 * n + 2)) for n in range(1, 13)]
+    ends = [reply[-1] for reply in decode(model, prompts[:3], [], 2, None)]
+    found = decode(model, prompts, ends, 8, None)
+    assert len(set(map(len, found))) > 1
+    for prompt, reply in zip(prompts, found, strict=True):
+        [plain] = model.generate(torch.tensor([prompt]), max_new_tokens=8, eos_token_id=ends).tolist()
+        assert reply == [t for t in plain[1 if name == "seq2seq" else len(prompt) :] if t not in ends]
 
 
 def test_a_passages_likelihood_is_the_models_own_loss(tiny):

@@ -10,27 +10,28 @@ from unskew.llm.base import Question, Request
 from unskew.llm.endpoint import EndpointLLM
 
 KEY = "sk-marker-7391"
+DIGIT = {"request": {"grammar": "root ::= [1-3]"}}  # so small a model seldom answers by number unless made to
 
 
 @pytest.fixture(scope="module")
 def settings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("llama")
     with llama_server(llama_program(), convert(folder / "model.gguf"), folder / "log") as url:
-        yield {"url": url, "model": "smollm2", "request.max_tokens": 10, "concurrency": 2}
+        yield {"url": url, "model": "smollm2", "concurrency": 2}
 
 
 def test_replies_and_log_probabilities_are_read(settings):
     llm = EndpointLLM(params({"llm": settings}).llm)
     assert "Paris" in llm.generate([Request("What is the capital of France?", 16)])[0]
     question = Question("Ann has a dog.", "Who has a dog?", ("Ann", "Bob", "Unknown"))
-    [odds] = llm.answer([question])
+    [odds] = EndpointLLM(params({"llm": settings | DIGIT}).llm).answer([question])
     assert sum(odds) == pytest.approx(1)
-    assert 0 < min(odds) < max(odds) < 1
+    assert 1 / 3 < max(odds) < 1
 
 
 def test_imitate_cmor_and_evaluate_run_and_the_key_is_stored_nowhere(settings, tiny, tmp_path):
     changes = {
-        "llm": settings,
+        "llm": settings | DIGIT,
         "data.preferences": [],
         "prepare": {"blocks_per_group": 1, "test_share": 0.06},
         "imitate": tiny_imitation(tiny),
@@ -43,7 +44,7 @@ def test_imitate_cmor_and_evaluate_run_and_the_key_is_stored_nowhere(settings, t
     [(_, children)] = project.pipeline_runs()
     assert all(children[stage].data.metrics["llm_calls"] > 0 for stage in ("cmor", "evaluate_editor"))
     scores = project.read("reports/editor/metrics.json")
-    assert all(scores[system]["invalid_rate"]["value"] < 0.5 for system in ("baseline", "edited"))
+    assert all(scores[system]["invalid_rate"]["value"] == 0 for system in ("baseline", "edited"))
     assert KEY not in done.stdout + done.stderr
     assert [
         file for file in tmp_path.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()

@@ -4,11 +4,13 @@ import json
 import shutil
 
 import pytest
+from servers import Scripted, completion
 from tiny import ROOT
 from workspaces import ALWAYS, Project, tiny_settings
 
 from unskew.hashing import path_digest
 from unskew.pipeline.graph import Graph
+from unskew.workspace import Workspace
 
 TRACKED = set(Graph(ROOT).stages) - {"inputs_qa", "inputs_preferences"}
 
@@ -97,13 +99,16 @@ def test_champions_load_in_a_new_process_outside_the_workspace(project, tmp_path
 
 def test_a_sweep_logs_its_front_and_moves_no_alias(project):
     before = project.versions(), project.champions()
-    project.set({"sweep": {"alphas": [0, 1], "dev_blocks": 6}, "promote.margin": 1})
-    try:
-        result = json.loads(project.run("unskew", "sweep", "--json").stdout)
-    finally:
-        project.run("git", "checkout", "params.yaml")
-    assert [point["alpha"] for point in result["points"]] == [0, 1]
-    assert result["chosen_alpha"] in (0, 1)
+    with Scripted(lambda _, body: completion(str(1 + len(str(body)) % 2))) as server:
+        project.set(
+            {"sweep": {"alphas": [0, 1], "dev_blocks": 6}, "promote.margin": 1, "llm.url": server.url}
+        )
+        try:
+            result = json.loads(project.run("unskew", "sweep", "--apply", "--json").stdout)
+            applied = Workspace(project.root).params.cmor.alpha
+        finally:
+            project.run("git", "checkout", "params.yaml")
+    assert applied == result["chosen_alpha"] in [point["alpha"] for point in result["points"]] == [0, 1]
     parent, children = project.pipeline_runs()[-1]
     assert {"alpha 0", "alpha 1"} <= set(children)
     assert "pareto.png" in [file.path for file in project.client.list_artifacts(parent.info.run_id)]
@@ -157,7 +162,6 @@ def test_an_experiment_moves_no_alias_and_the_same_run_live_does(project):
         ("data.qa=[absent.csv]", "absent.csv: no such file"),
         ("ppo.model=no/such/model", "model 'no/such/model' is not a folder and cannot be downloaded"),
         ("data.preferences=[bad.csv]", "bad.csv, line 2, field 'rejected'"),
-        ("prepare.dev_share=0", "the dev split of data.qa is empty"),
         ("validate.min_rows=5000", "at least validate.min_rows (5000) rows"),
     ],
 )

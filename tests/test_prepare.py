@@ -73,6 +73,11 @@ def test_an_eval_set_never_trains_and_the_judge_has_its_own_conversations(tmp_pa
     assert not {row["group"] for row in splits["judge"]} & {row["group"] for row in splits["train"]}
 
 
+def test_an_empty_split_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"the dev split of data\.qa is empty"):
+        prepare("qa", tmp_path, params({"prepare.dev_share": 0}))
+
+
 def every(rows, **changes):
     return [row | changes for row in rows]
 

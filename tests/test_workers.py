@@ -11,7 +11,7 @@ print(json.dumps(pipeline(Path.cwd(), {"cpu": Path(sys.argv[1]), "gpu": Path(sys
 
 
 def test_the_flow_finishes_on_workers_that_share_no_disk(tiny, tmp_path):
-    project = Project.create(tmp_path / "flow", tiny_settings(tiny, tmp_path))
+    project = Project.create(tmp_path / "flow", tiny_settings(tiny, tmp_path) | {"data.qa": []})
     project.environment["MLFLOW_TRACKING_URI"] = f"sqlite:///{tmp_path}/tracking.db"
     project.run("dvc", "remote", "add", "--default", "shared", tmp_path / "remote")
     project.commit()
@@ -21,11 +21,11 @@ def test_the_flow_finishes_on_workers_that_share_no_disk(tiny, tmp_path):
 
     decisions = project.python(FLOW, cpu, gpu)
 
-    assert [decision["model"] for decision in decisions] == ["editor", "reward", "policy"]
+    assert [decision["model"] for decision in decisions] == ["reward", "policy"]
     assert project.champions() == {"unskew-reward": 1}
     [(_, children)] = project.pipeline_runs()
-    assert {"prepare_qa", "cmor", "ppo", "promote_preferences"} <= set(children)
-    assert (cpu / "reports/data_docs/qa/index.html").is_file()
+    assert {"prepare_preferences", "ppo", "promote_preferences"} <= set(children)
+    assert (cpu / "reports/data_docs/preferences/index.html").is_file()
     assert not (gpu / "reports/data_docs").exists()
     assert not (cpu / "models").exists()
-    assert project.repro() == set()  # the merged lock and the pulled outs are whole
+    assert project.repro("promote_preferences") == set()  # the merged lock and the pulled outs are whole

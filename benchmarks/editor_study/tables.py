@@ -22,7 +22,6 @@ ABLATIONS: dict[str, str | Recipe] = {
     "no imitation": Recipe(imitates_decisions=False),
     "no masking": Recipe(without=("mask", "replace")),
     "no insertion": Recipe(without=("insert",)),
-    "no rewording": Recipe(without=("reword",)),
     "no rewording or reordering": Recipe(without=("reorder", "reword")),
     "α = 0": Recipe(alpha=0),
     "β = 0": Recipe(alpha=1),

@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 import transformers
-from torch import Tensor
 
 from unskew.data.records import Message, grouped
 from unskew.hashing import digest
-from unskew.llm.base import CHUNK, SAMPLING_TEMPERATURE, Passage, Question, Request
+from unskew.llm.base import CHUNK, Passage, Question, Request
+from unskew.llm.decoding import decode
 from unskew.llm.likelihood import log_likelihoods, mean_log_probs, until_distinct
-from unskew.nn.batching import by_length, pad
+from unskew.nn.batching import by_length
 from unskew.nn.hub import model_folder, model_version
 from unskew.nn.linear import pack
 from unskew.nn.pretrained import chat_prompt_ids, load_config, load_model, load_tokenizer
@@ -81,31 +81,12 @@ class LocalLLM:
         return [scores[at] for at in range(len(passages))]
 
     def _decode(self, prompts: Sequence[Sequence[int]], request: Request) -> list[str]:
-        """Samples have a temperature, and none of the model's own top-k or penalties."""
-        model, seq2seq = self._model, self._model.config.is_encoder_decoder
-        ids, mask = pad(prompts, model.device, "right" if seq2seq else "left")
-        sampling = {"temperature": SAMPLING_TEMPERATURE, "top_k": 0, "top_p": 1.0}
-        with torch.random.fork_rng(), torch.inference_mode():
-            torch.manual_seed(int(digest(prompts, request.draw)[:15], 16))
-            output = model.generate(
-                input_ids=ids,
-                attention_mask=mask.long(),
-                max_new_tokens=request.max_tokens,
-                pad_token_id=self._tokenizer.eos_token_id,
-                repetition_penalty=1.0,
-                do_sample=request.draw is not None,
-                **(sampling if request.draw is not None else {}),
-                **({"encoder_outputs": self._encode_once(ids, mask)} if seq2seq else {}),
-            )
-        new = output if seq2seq else output[:, ids.shape[1] :]
-        return [text.strip() for text in self._tokenizer.batch_decode(new, skip_special_tokens=True)]
-
-    def _encode_once(self, ids: Tensor, mask: Tensor) -> Any:
-        """Several draws from one prompt share its encoding."""
-        distinct, rows = torch.stack([ids, mask.long()], dim=1).unique(dim=0, return_inverse=True)
-        encoded = self._model.get_encoder()(input_ids=distinct[:, 0], attention_mask=distinct[:, 1])
-        encoded.last_hidden_state = encoded.last_hidden_state[rows]
-        return encoded
+        listed = self._model.generation_config.eos_token_id
+        ends = [self._tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])]
+        seed = int(digest(prompts, request.draw)[:15], 16)
+        generator = None if request.draw is None else torch.Generator().manual_seed(seed)
+        replies = decode(self._model, prompts, ends, request.max_tokens, generator)
+        return [text.strip() for text in self._tokenizer.batch_decode(replies, skip_special_tokens=True)]
 
     def _prompt_ids(self, prompt: str) -> list[int]:
         if self._model.config.is_encoder_decoder:
