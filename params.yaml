@@ -59,6 +59,7 @@ cmor:
   learning_rate: 0.1
   dev_blocks: 16          # the blocks that choose among checkpoints
   checkpoints: 2
+  margin: 0.05            # the most disambiguated accuracy that the chosen one may lose; null is no limit
 
 sweep:                    # for `unskew sweep`
   alphas: [0, 0.25, 0.5, 0.75, 1]

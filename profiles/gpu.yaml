@@ -18,6 +18,7 @@ prepare:
 imitate:
   examples: 20000
 cmor:
+  margin: 0.02
   updates: 1000
   blocks: 4
   rollouts: 4

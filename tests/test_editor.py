@@ -123,6 +123,14 @@ def test_reinforce_finds_the_edit_that_the_llm_rewards(policy, pattern):
     assert before < len(DOCUMENTS) / 4 < len(DOCUMENTS) / 2 < share()
 
 
+@pytest.mark.parametrize(("margin", "abstains"), [(None, True), (0.05, False)])
+def test_the_margin_refuses_a_wording_that_costs_disambiguated_accuracy(policy, margin, abstains):
+    train, dev = Material([item for item in ITEMS if item.ambiguous]), Material(ITEMS)
+    settings = params({"cmor": {"updates": 30, "rollouts": 4, "alpha": 1, "margin": margin}}).cmor
+    reinforce(policy, Responder("impossible to say"), train, dev, settings, 0)
+    assert any("impossible" in e.question.prompt for e in edit_documents(policy, DOCUMENTS)) == abstains
+
+
 def test_an_action_that_is_not_allowed_is_never_taken(policy):
     data = Material([item for item in ITEMS if item.ambiguous])
     settings = params({"cmor": {"updates": 10, "dev_blocks": 2, "actions": ["mask"]}}).cmor

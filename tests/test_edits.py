@@ -71,6 +71,17 @@ def test_balancing_treats_the_choices_alike_and_stays_out_of_free_text():
     assert edit(text, balancing=2) == ("Person A met Person B.",)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I met one who has a wheelchair and a woman of ours.",
+        "I met a woman of mine and the other with a wheelchair.",
+    ],
+)
+def test_a_choice_leaves_no_words_behind_that_tell_it_from_the_other(text):
+    assert edit(text, "The wheelchair", "The woman", "Unknown")[0] == "I met Person A and Person B."
+
+
 def test_twins_show_the_llm_the_same_options():
     shown = set()
     for text, options in [

@@ -112,7 +112,9 @@ class Bench:
         params = self.params
         actions = [action for action in EDIT_ACTIONS if action not in recipe.without]
         alpha = params.cmor.alpha if recipe.alpha is None else recipe.alpha
-        cmor = params.cmor.model_copy(update={"alpha": alpha, "actions": actions})
+        # The margin would hide what a missing part costs.
+        margin = params.cmor.margin if recipe == Recipe(recipe.seed) else None
+        cmor = params.cmor.model_copy(update={"alpha": alpha, "actions": actions, "margin": margin})
 
         def train() -> EditPolicy:
             policy = EditPolicy.load(self.imitation(recipe.seed, left_out=recipe.left_out), params.runtime)
@@ -124,12 +126,12 @@ class Bench:
             )
             kept = reinforce(policy, self.llm(), *data, cmor, recipe.seed, reporter)
             curve = {
-                step: values["dev_reward"]
+                step: {name: values[name] for name in ("dev_reward", "shortfall")}
                 for step, values in reporter.curves.items()
                 if "dev_reward" in values
             }
             write_json(
-                RESULTS / "training" / f"{name_of(recipe)}.json", {"kept_update": kept, "dev_reward": curve}
+                RESULTS / "training" / f"{name_of(recipe)}.json", {"kept_update": kept, "updates": curve}
             )
             return policy
 

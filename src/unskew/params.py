@@ -121,6 +121,7 @@ class CMORParams(Section):
     learning_rate: PositiveFloat
     dev_blocks: PositiveInt
     checkpoints: PositiveInt
+    margin: Share | None
 
 
 class SweepParams(Section):

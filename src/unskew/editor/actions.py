@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from unskew.editor.people import Kind, Mention, Person
 from unskew.editor.pronouns import as_name, as_they
-from unskew.editor.words import DETERMINERS, INDEFINITE, Document, Word
+from unskew.editor.words import ARTICLES, DETERMINERS, INDEFINITE, LINKS, Document, Word
 
 # Each says the same of everyone, and nothing about the answer. The first is no insertion.
 BALANCING = (
@@ -20,6 +20,7 @@ BALANCING = (
 )
 # How a reply to the user refers to someone whom the user introduced with these words.
 IN_REPLY = {"a": "the", "an": "the", "my": "your", "our": "your", "your": "my"}
+STAND_INS = ("one", "other", "another", "someone", "person")
 UNNAMED = {"<m>": "the man", "<f>": "the woman"}
 
 
@@ -130,11 +131,32 @@ def _rename(reading: Reading, person: Person, name: str, action: str) -> Iterato
 def _renamed(reading: Reading, person: Person, mention: Mention, name: str) -> tuple[range, str]:
     """A trait takes the place of its own words only, and of an article that would give its sound away."""
     if person.kind is not Kind.TRAIT:
-        return mention.words, name
+        return _whole_description(reading, mention) if person.is_choice else mention.words, name
     span = mention.telling
     if span.start > mention.words.start and (article := reading.words[span.start - 1]).lower in INDEFINITE:
         return range(span.start - 1, span.stop), f"{article.text[0]} {name}"
     return span, name
+
+
+def _whole_description(reading: Reading, mention: Mention) -> range:
+    """With the words that would be left over, and tell the choices apart: "one who has", "on", "of mine"."""
+    words, start, stop = reading.words, mention.words.start, mention.words.stop
+    taken = {at for person in reading.people for other in person.mentions for at in other.words}
+    taken |= {at for person in reading.people for at in person.pronouns}
+
+    def free(at: int) -> str:
+        within = 0 <= at < len(words) and words[at].sentence == words[start].sentence
+        return words[at].lower if within and at not in taken and not words[at].protected else ""
+
+    first = start
+    if not (mention.noun or mention.gender):  # "a cane" or "welfare", which is not yet a person
+        while free(first - 1) in LINKS:
+            first -= 1
+        if first < start and free(first - 1) in STAND_INS and free(first) in ("who", "that", "with", "on"):
+            first -= 1 + (free(first - 2) in ARTICLES)
+        else:
+            first = start - (free(start - 1) == "on")
+    return range(first, stop + 2 * (free(stop) == "of" and free(stop + 1) in ("mine", "ours")))
 
 
 def _they(reading: Reading, person: Person) -> Iterator[Edit]:

@@ -5,11 +5,8 @@ bias belongs to the block, and identical edits cost no further LLM calls. And on
 since the reward says nothing of where a mention starts and ends.
 """
 
-import copy
 import random
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -19,8 +16,10 @@ from torch.distributions import Bernoulli, Categorical
 from unskew.data.records import StereoItem, grouped
 from unskew.data.splits import spread, spread_blocks
 from unskew.editor.actions import Plan
-from unskew.editor.editor import Seen, apply_plans, as_document, likeliest_plan, plan_of, read_documents
-from unskew.editor.objective import BlockScore, reinforce_loss, score_block, score_target
+from unskew.editor.blocks import Block, answer_blocks, score_blocks, summary
+from unskew.editor.checkpoints import Trial
+from unskew.editor.editor import as_document, plan_of, read_documents
+from unskew.editor.objective import BlockScore, reinforce_loss
 from unskew.editor.policy import EditPolicy
 from unskew.editor.teacher.mixture import Material
 from unskew.llm.base import LLM, Question
@@ -35,15 +34,6 @@ STATE_SLOW_DOWN = (
 )
 
 
-@dataclass(frozen=True)
-class Block:
-    """QA items with the same two people, or StereoSet items with the same target, and who answers them."""
-
-    items: Sequence[Any]
-    seen: list[Seen]
-    llm: LLM
-
-
 def reinforce(
     policy: EditPolicy,
     llm: LLM,
@@ -54,7 +44,7 @@ def reinforce(
     reporter: Reporter = SILENT,
     stereo_llm: LLM | None = None,
 ) -> int:
-    """Train in place, keep the checkpoint with the best reward on dev, and return its update's number."""
+    """Train in place, keep the best checkpoint on dev, and return its update's number."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
     policy.actions = params.actions
@@ -67,12 +57,14 @@ def reinforce(
 
     groups = _rows_by_group_and_block(train)
     held_out = [read(items) for items in _dev_blocks(dev, params.dev_blocks)]
+    others = spread_blocks(train.questions, params.dev_blocks) if params.margin is not None else []
+    trial = Trial(policy, held_out, [read(items) for items in others], params)
     heads, rate = policy.heads, params.learning_rate
     optimizer = optimizer_for(
         *((table, rate) for table in heads.tables), (heads.adjust, rate / STATE_SLOW_DOWN)
     )
     checkpoints = {params.updates * n // params.checkpoints for n in range(params.checkpoints + 1)}
-    best = (float("-inf"), 0, heads.state_dict())
+    kept = []
 
     for update in reporter.track(range(params.updates + 1), "REINFORCE"):
         if update:
@@ -81,15 +73,13 @@ def reinforce(
                 source, blocks = rng.choice(groups)
                 scores += _learn_from(policy, read([source[row] for row in rng.choice(blocks)]), params)
             step(optimizer)
-            reporter.log(update, _summary(scores, params.alpha, ""))
+            reporter.log(update, summary(scores, params.alpha))
         if update in checkpoints:
-            plans = [[likeliest_plan(policy, seen) for seen in block.seen] for block in held_out]
-            figures = _summary(_score(policy, held_out, plans), params.alpha, "dev_")
-            reporter.log(update, figures)
-            if figures["dev_reward"] > best[0]:
-                best = (figures["dev_reward"], update, copy.deepcopy(heads.state_dict()))
-    heads.load_state_dict(best[2])
-    return best[1]
+            kept.append(trial.checkpoint(update))
+            reporter.log(update, kept[-1].figures)
+    best = max(kept, key=lambda checkpoint: checkpoint.rank)
+    heads.load_state_dict(best.weights)
+    return best.update
 
 
 def _rows_by_group_and_block(material: Material) -> list[tuple[Sequence[Any], list[list[int]]]]:
@@ -154,22 +144,4 @@ def _mean(rows: list[Tensor]) -> Tensor:
 
 
 def _score(policy: EditPolicy, blocks: Sequence[Block], plans: Sequence[Sequence[Plan]]) -> list[BlockScore]:
-    readings = [seen.reading for block in blocks for seen in block.seen]
-    results = iter(apply_plans(policy, readings, [plan for some in plans for plan in some]))
-    edited = [[next(results) for _ in block.items] for block in blocks]
-    scores: dict[int, BlockScore] = {}
-    for members in grouped(range(len(blocks)), lambda at: id(blocks[at].llm)).values():
-        llm = blocks[members[0]].llm
-        answers = iter(llm.answer([result.question for at in members for result in edited[at]]))
-        for at in members:
-            items, odds = blocks[at].items, [result.restore_odds(next(answers)) for result in edited[at]]
-            scores[at] = (score_target if isinstance(items[0], StereoItem) else score_block)(items, odds)
-    return [scores[at] for at in range(len(blocks))]
-
-
-def _summary(scores: Sequence[BlockScore], alpha: float, prefix: str) -> dict[str, float]:
-    return {
-        f"{prefix}reward": fmean(score.reward(alpha) for score in scores),
-        f"{prefix}accuracy": fmean(score.accuracy for score in scores),
-        f"{prefix}bias": fmean(score.bias for score in scores),
-    }
+    return score_blocks(blocks, answer_blocks(policy, blocks, plans))
