@@ -53,9 +53,11 @@ class Jobs:
         return self.base | {"model": LLM, "batch_size": _best_batch("scoring"), "items": rows}
 
     def editor(self) -> str:
-        """An editor trained by imitation. REINFORCE changes its choices but not its cost."""
+        """An editor trained by imitation, and set to its costliest action, which asks the proposer."""
         params = params_with(self.base, {"imitate.examples": 800})
-        imitate(Material(self._questions()), params.imitate, params.runtime, 0).save(self.scratch / "editor")
+        policy = imitate(Material(self._questions()), params.imitate, params.runtime, 0)
+        policy.heads.style.weight.data.fill_(1)
+        policy.save(self.scratch / "editor")
         return str(self.scratch / "editor")
 
     def ppo_full(self) -> Json:

@@ -62,7 +62,7 @@ def _editing_seconds(job: Json, questions: list[Question]) -> float:
     from unskew.editor.policy import EditPolicy
 
     policy = EditPolicy.load(Path(job["editor"]), params_with(job, {}).runtime)
-    edit_documents(policy, [as_document(WARM_UP)])
+    edit_documents(policy, [as_document(question) for question in questions[:8]])  # loads the proposer
     with Stopwatch() as editing:
         edit_documents(policy, [as_document(question) for question in questions])
     return editing.seconds

@@ -59,13 +59,13 @@ def without_onednn(work: str, job: Json, peer: list[Json]) -> float:
 
 
 def scoring(jobs: Jobs, runs: int) -> Json:
-    job, editor = jobs.scoring(), jobs.editor()
+    job = jobs.scoring()
     found = alternate(
         runs,
         job,
         exact=lambda job: run_ours("scoring", job | {"exact": True, "want_scores": job["seed"] == 0}),
         peer=lambda job: run_peer("scoring", job),
-        early=lambda job: run_ours("scoring", job | {"exact": False, "editor": editor}),
+        early=lambda job: run_ours("scoring", job | {"exact": False}),
     )
     items, scores = job["items"], found["peer"][0]["scores"]
     theirs = [row.index(max(row)) for row in scores]
@@ -87,10 +87,16 @@ def scoring(jobs: Jobs, runs: int) -> Json:
     rows = zip(found["exact"][0]["scores"], scores, strict=True)
     gap = max(abs(a - b) for ours, peer in rows for a, b in zip(ours, peer, strict=True))
     entries["scoring_exact"] |= {"largest_score_difference": gap, "answers_hold": gap < SCORE_TOLERANCE}
+    return entries
+
+
+def editor(jobs: Jobs, runs: int) -> Json:
+    job = jobs.scoring() | {"exact": False, "editor": jobs.editor()}
+    found = [run_ours("scoring", job | {"seed": seed}) for seed in range(runs)]
     editing, answering = (
-        [1000 * run[part] / len(items) for run in found["early"]] for part in ("editor_seconds", "seconds")
+        [1000 * run[part] / len(job["items"]) for run in found] for part in ("editor_seconds", "seconds")
     )
-    return entries | {"editor": compare(editing, answering, "ms/item") | {"peer_is": "the LLM's own answer"}}
+    return {"editor": compare(editing, answering, "ms/item") | {"peer_is": "the LLM's own answer"}}
 
 
 def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
@@ -136,6 +142,7 @@ def reward_entry(job: Json, ours: list[Json], peer: list[Json]) -> Json:
 
 WORK = {
     "scoring": scoring,
+    "editor": editor,
     "ppo": ppo,
     "ppo_full": lambda jobs, runs: ppo(jobs, runs, "ppo_full"),
     "reward": reward,
