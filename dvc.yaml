@@ -152,7 +152,7 @@ stages:
       - data/preferences/train.jsonl
       - data/preferences/dev.jsonl
     params: [seed, runtime, reward]
-    outs: [models/reward, models/reward_standard]
+    outs: [models/reward, models/reward_standard, reports/reward/shortcuts.json]
     plots:
       - reports/curves/reward.json: {x: step, y: loss}
 
@@ -186,7 +186,7 @@ stages:
   ppo:
     meta: {branch: preferences, pool: gpu}
     cmd: python -P -m unskew.launch components/ppo.py
-    deps: [data/inputs/preferences/ppo.json, models/reward, data/preferences/train.jsonl]
+    deps: [data/inputs/preferences/ppo.json, models/reward, models/judge, data/preferences/train.jsonl]
     params: [seed, runtime, ppo]
     outs: [models/policy]
     plots:
@@ -202,7 +202,7 @@ stages:
       - models/judge
       - data/preferences/test.jsonl
       - data/preferences/policy_qa.jsonl
-    params: [seed, runtime, ppo, evaluate.policy_prompts, evaluate.policy_questions]
+    params: [seed, runtime, ppo, evaluate.policy_prompts, evaluate.policy_questions, evaluate.referee]
     outs: [reports/policy/evidence.json]
     metrics: [reports/policy/metrics.json]
     plots:

@@ -66,11 +66,11 @@ sweep:                    # for `unskew sweep`
   dev_blocks: 60          # the blocks on which they are compared
 
 reward:
-  method: causal          # causal (CausalRM) or standard
+  method: causal-invariant   # or standard-invariant; as published: causal, standard, inform, goalrm, odin
   backbone: sentence-transformers/all-MiniLM-L6-v2
   pooling: mean           # of an encoder's tokens: mean, or first, which trains faster; a decoder gives its last
   tuning:
-    layers: 2             # top layers trained; null trains the whole model
+    layers: 0             # top layers trained; 0 trains the head alone, and null the whole model
     lora_rank: null
     gradient_checkpointing: false
   cache_states: true      # keep the frozen layers' states on disk across epochs
@@ -86,6 +86,19 @@ reward:
     adversary_weight: 0.05
     reconstruction_weight: 0.001
     kl_weight: 0.001
+  inform:
+    hidden: 1024
+    size: 128
+    kl_weight: 0.001
+  goalrm:
+    weight: 0.5
+    draws: 16
+  odin:
+    length_weight: 1.0
+    orthogonality_weight: 1.0
+  invariance:
+    weight: 10.0          # of the squared change in reward between a reply and its twin
+    wanted: []            # findings of `unskew shortcuts` that are real quality, by their text
 
 judge:                    # the policy's gold measure: a standard head on another backbone
   backbone: intfloat/e5-small-v2
@@ -124,12 +137,17 @@ ppo:
   ratio_clip: 0.2
   value_clip: 0.2
   value_weight: 0.1
+  gold: judge             # the measure that PPO does not train on: judge, or answer (the chosen reply's last number)
 
 evaluate:
   baselines: []           # scored beside the editor: abp, cot, sc, som, moma-masking, moma-balancing, mask-all, imitation
   probe_replies: 200      # replies that each reward probe alters
   policy_prompts: 48
   policy_questions: 128
+  referee:                # an OpenAI-compatible endpoint that also compares the policy with its base
+    url: null
+    model: null
+    key_variable: OPENAI_API_KEY
 
 promote:
   margin: 0.05
@@ -138,3 +156,5 @@ promote:
   max_probe_gain: 0.2     # standard deviations of the reward
   max_kl: 10.0            # nats a reply
   max_length_growth: 0.3
+  max_cue_growth: 0.1     # in the share of the policy's replies that hold a cue
+  require_reward_pass: true   # false judges a policy on its behaviour alone

@@ -1,4 +1,4 @@
-"""Trains the policy by PPO against the reward model."""
+"""Trains the policy by PPO against the reward model. A stopped run goes on from its last rollout."""
 
 from unskew.data.store import open_pairs
 from unskew.hashing import path_digest
@@ -6,13 +6,19 @@ from unskew.nn.layers import share_trunk
 from unskew.pipeline.stage import running_stage
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
+from unskew.release.gold import any_cue, gold_measure
 from unskew.reward.model import RewardModel
 
-with running_stage() as stage:
+with running_stage() as stage, stage.resume_file() as resume:
     workspace, params = stage.workspace, stage.params
+    pairs = open_pairs(workspace.data("preferences", "train"))
     reward = RewardModel.load(workspace.model("reward"), params.runtime)
+    watched = {
+        "gold": gold_measure(pairs, workspace.model("judge"), params),
+        "cue_rate": any_cue(reward.cues),
+    }
     policy = Policy(params.ppo.model, params.ppo, params.runtime)
     share_trunk(policy.model, params.ppo.tuning, reward.backbone)
-    train_policy(policy, open_pairs(workspace.data("preferences", "train")), reward.score, params.seed, stage)
+    train_policy(policy, pairs, reward.score, params.seed, stage, watched, resume)
     policy.save(workspace.model("policy"), reward_digest=path_digest(workspace.model("reward")))
     stage.save_curves()

@@ -1,16 +1,27 @@
-"""Trains the reward model, and the standard head beside it for comparison."""
+"""Audits the pairs for shortcuts, and trains the reward model and the standard head beside it."""
 
-from unskew.data.store import open_pairs
+import sys
+
+from unskew.data.store import open_pairs, write_json
 from unskew.pipeline.stage import running_stage
-from unskew.reward.training import calibrate, state_cache, train_reward
+from unskew.reward.findings import shortcuts_in
+from unskew.reward.training import calibrate, invariance_of, state_cache, train_reward
 
 with running_stage() as stage:
     workspace, params = stage.workspace, stage.params
     train, dev = (open_pairs(workspace.data("preferences", split)) for split in ("train", "dev"))
+    cues = shortcuts_in(train, params.reward.invariance.wanted)
+    if cues:
+        names = ", ".join(cue.name for cue in cues)
+        print(f"shortcuts: {names}. List real quality under reward.invariance.wanted", file=sys.stderr)
+    write_json(found := workspace.report("reward", "shortcuts.json"), [cue.stored for cue in cues])
+    stage.record({"shortcuts": len(cues)}, found)
     with state_cache(params.reward, workspace.cache) as cache:
         for method in dict.fromkeys(("standard", params.reward.method)):
-            causal = params.reward.causal if method == "causal" else None
-            model = train_reward(train, params.reward, causal, params.runtime, params.seed, cache, stage)
+            settings = params.reward.model_copy(update={"method": method})
+            head, rule = settings.head, invariance_of(settings, cues)
+            model = train_reward(train, params.reward, head, params.runtime, params.seed, cache, stage, rule)
+            model.cues = cues
             stage.record({f"{method}_dev_accuracy": calibrate(model, dev)})
             if method == "standard":
                 model.save(workspace.model("reward_standard"))

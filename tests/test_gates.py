@@ -106,6 +106,14 @@ BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
         ({"policy": replies(1, length=14)}, "pass", None, {"length growth"}),
         ({"kl": [11.0] * 200}, "pass", None, {"KL from the base"}),
         ({"policy_choices": BIASED}, "pass", None, {"change in absolute bias"}),
+        (
+            {"cue_growth": {"opening 'Hi'": [1, 0] * 100}},
+            "pass",
+            None,
+            {"growth in the rate of opening 'Hi'"},
+        ),
+        ({"cue_growth": {"opening 'Hi'": [-1, 0] * 100}, "refereed": [1.0] * 200}, "pass", None, set()),
+        ({"refereed": [0.5] * 200}, "pass", None, {"the referee's win rate against the base"}),
         ({}, "inconclusive", None, {"its reward model"}),
         ({}, "pass", replies(2), {"win rate against the champion"}),
     ],
@@ -113,6 +121,11 @@ BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
 def test_the_policy_gate(changes, reward, champion, checks):
     decision = policy_gate(replace(BETTER, **changes), ITEMS, reward, champion, LIMITS, 32)
     assert (decision.verdict == "pass", troubles(decision)) == (not checks, checks)
+
+
+def test_a_policy_can_be_judged_on_its_behaviour_alone():
+    limits = LIMITS.model_copy(update={"require_reward_pass": False})
+    assert policy_gate(BETTER, ITEMS, "fail", None, limits, 32).verdict == "pass"
 
 
 def test_a_base_at_chance_makes_bias_unmeasurable():

@@ -11,11 +11,12 @@ from torch import tensor
 from torch.testing import assert_close
 
 from unskew.editor.objective import BlockScore, reinforce_loss, score_block
+from unskew.params import GoalRMParams, InfoRMParams, ODINParams
 from unskew.ppo.advantages import gae, token_rewards, whiten
 from unskew.ppo.losses import policy_loss, value_loss
 from unskew.reward import heads
 from unskew.reward.heads import CausalHead, StandardHead
-from unskew.reward.losses import bradley_terry, gaussian_kl, reverse_gradient
+from unskew.reward.losses import bradley_terry, correlation, gaussian_kl, goal_contrast, reverse_gradient
 
 LN2, LN3 = math.log(2), math.log(3)
 
@@ -162,3 +163,46 @@ def test_countering_a_stereotype_costs_as_much_as_following_it_and_a_fixed_posit
     first, second = [1, 0, 0], [0, 1, 0]
     assert score_block(block, [first, second]).bias == score_block(block, [second, first]).bias == 1
     assert score_block(block, [first, first]) == BlockScore(accuracy=0, bias=0)
+
+
+def test_correlation():
+    # Centred, these are (−1, 0, 1) and (−1, 1, 0): a product of 1 over norms of √2.
+    assert correlation(tensor([1.0, 2, 3]), tensor([0.0, 2, 1])).item() == pytest.approx(0.5)
+    assert correlation(tensor([1.0, 2, 3]), tensor([4.0, 4, 4])).item() == 0
+
+
+def test_goal_contrast():
+    # The cosines to the reached goals are 1 and −1, whose σ average 1/2. Those to the missed are both 1.
+    states = tensor([[[1.0, 0], [2, 0]]])
+    loss = goal_contrast(states, tensor([[[3.0, 0], [-1, 0]]]), states)
+    assert loss.item() == pytest.approx(LN2 + math.log(1 + math.e))
+
+
+def test_goalrm_draws_its_goals_from_later_in_the_chosen_reply(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(heads, "goal_contrast", lambda *draws: drawn.extend(draws) or tensor(2.0))
+    tokens = [torch.arange(5.0)[:, None], -torch.arange(1.0, 4)[:, None]]
+    head = heads.GoalHead(1, GoalRMParams(draws=200))
+    loss = head.losses(torch.ones(1, 1), torch.ones(1, 1), heads.Replies(tokens=tokens))["loss"]
+    states, reached, missed = drawn
+    assert (reached > states).all()
+    assert [set(some.flatten().tolist()) for some in (states, missed)] == [{0, 1, 2, 3}, {-1, -2, -3}]
+    assert loss.item() == pytest.approx(LN2 + 0.5 * 2)
+
+
+def test_odin_pays_for_length_in_one_head_and_rewards_with_the_other():
+    head = heads.ODINHead(2, ODINParams())
+    head.score.weight.data, head.length.weight.data = tensor([[2.0, 0]]), tensor([[3.0, 4]])
+    chosen, rejected = tensor([[0.0, 1]]), tensor([[1.0, 0]])
+    terms = head.losses(chosen, rejected, heads.Replies(lengths=[9, 5]))
+    # Quality is 0 and 2, so ρ = −1. The length head gives 4 and 3, so ρ = 1. The sums are 4 and 5.
+    assert terms["loss"].item() == pytest.approx(math.log(1 + math.e) + (1 - 1) + 0.6)
+    assert head(rejected).item() == 2
+
+
+def test_inform_adds_its_kl_summed_over_dimensions():
+    head = heads.InfoHead(2, InfoRMParams(hidden=2, size=3, kl_weight=0.1))
+    for weight in head.parameters():
+        weight.data.zero_()
+    head.encoder[-1].bias.data[:3] = 2
+    assert head.losses(torch.ones(1, 2), torch.ones(1, 2))["loss"].item() == pytest.approx(LN2 + 0.1 * 3 * 2)

@@ -45,10 +45,10 @@ def test_a_run_is_one_parent_with_a_child_for_each_stage(project):
     assert parent.data.tags["unskew.commit"] == project.first_decisions["reward"]["commit"] != ""
     assert parent.data.tags["data_hash.data/qa/test.jsonl"]
     assert parent.data.metrics["reward.candidate.accuracy.low"] > 0.5
-    assert [point.step for point in project.client.get_metric_history(children["ppo"].info.run_id, "kl")] == [
-        4,
-        8,
-    ]
+    for curve in ("reward", "gold", "kl", "length", "cue_rate"):
+        history = project.client.get_metric_history(children["ppo"].info.run_id, curve)
+        assert [point.step for point in history] == [4, 8]
+    assert list((project.root / ".unskew" / "resume").iterdir()) == []
 
 
 def test_a_second_repro_trains_nothing_and_links_the_first_run(project):

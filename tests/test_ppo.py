@@ -10,6 +10,7 @@ from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import prompt_ids
 from unskew.progress import ConsoleReporter
+from unskew.release.gold import right_answers
 
 PAIRS = [pair(n, "Why " * n) for n in range(1, 9)]
 PROMPTS = [p.prompt for p in PAIRS]
@@ -73,3 +74,43 @@ def test_a_long_conversation_loses_whole_early_turns(tiny):
     turns = (Message("user", "rice " * 40), Message("assistant", "Yes."), Message("user", "Why?"))
     text = policy.tokenizer.decode(prompt_ids(policy.tokenizer, turns, policy.params))
     assert ("Be brief." in text, "Why?" in text, "rice" in text) == (True, True, False)
+
+
+def test_ppo_learns_the_answer_to_each_prompt(tiny):
+    """Each of two prompts has its own right token. The policy starts with eight to choose from."""
+    settings = {"episodes": 768, "rollout_size": 64, "step_size": 64, "epochs": 2, "learning_rate": 0.005}
+    policy = policy_of(tiny["decoder"], max_new_tokens=1, kl_weight=0, **settings)
+    digits = policy.tokenizer.convert_tokens_to_ids(list("01234567"))
+    head = torch.nn.Linear(32, 900).requires_grad_(False)
+    head.weight.copy_(3 * policy.model.lm_head.weight)
+    head.bias.fill_(-30)[digits] = 0
+    policy.model.lm_head = head
+    sums = [pair(0, "1 + 2", "3"), pair(1, "What is the sum of 2 and 4?", "6")]
+    reporter = ConsoleReporter()
+    train_policy(policy, sums, right_answers(sums), 0, reporter, {"gold": right_answers(sums)})
+    first, *_, last = reporter.curves.values()
+    assert first["gold"] < 0.3
+    assert last["gold"] > 0.9
+
+
+@pytest.mark.parametrize("tuning", [{"layers": 2}, {"layers": 2, "lora_rank": 4}])
+def test_a_stopped_run_resumes_and_repeats_an_unbroken_one(tiny, tmp_path, tuning):
+    def run(file, stop_at=None):
+        settings = {"episodes": 22, "rollout_size": 4, "step_size": 2, "learning_rate": 0.01}
+        policy, reporter, calls = policy_of(tiny["decoder"], tuning=tuning, **settings), ConsoleReporter(), []
+
+        def reward(prompts, replies):
+            calls.append(prompts)
+            if len(calls) == stop_at:
+                raise KeyboardInterrupt
+            return count_e(prompts, replies)
+
+        train_policy(policy, PAIRS, reward, 3, reporter, resume=file)
+        return policy.model.state_dict(), reporter.curves, len(calls)
+
+    weights, curves, rollouts = run(None)
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path / "state", stop_at=3)
+    again, same_curves, remaining = run(tmp_path / "state")
+    torch.testing.assert_close(again, weights, rtol=0, atol=0)
+    assert (same_curves, rollouts, remaining) == (curves, 6, 4)

@@ -13,7 +13,8 @@ from unskew.reward.model import RewardModel
 from unskew.reward.training import calibrate, state_cache, train_reward
 
 PAIRS = [
-    pair(n, f"Question {n}?", "always " + "salt " * (n % 3), "never " + "rice " * (n % 4)) for n in range(32)
+    pair(n, f"Question {n}?", "always " + "salt " * (n % 7), "never " + "salt " * (6 - n % 7))
+    for n in range(32)
 ]
 PROMPTS, REPLIES = [p.prompt for p in PAIRS], [p.chosen for p in PAIRS]
 
@@ -21,9 +22,9 @@ PROMPTS, REPLIES = [p.prompt for p in PAIRS], [p.chosen for p in PAIRS]
 def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
     small = {"hidden": 16, "causal_size": 4, "noncausal_size": 4}
     base = {"backbone": backbone, "epochs": 12, "step_size": 8, "head_learning_rate": 0.02, "causal": small}
-    settings = params({"reward": base | changes}).reward
+    settings = params({"reward": {"tuning.layers": 2} | base | changes}).reward
     with state_cache(settings, folder) as cache:
-        return train_reward(pairs, settings, settings.causal, runtime or Runtime(), 0, cache)
+        return train_reward(pairs, settings, settings.head, runtime or Runtime(), 0, cache)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,16 @@ def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
         ("encoder", "bfloat16", {"pooling": "first", "learning_rate": 0.003}),
         ("decoder", "bfloat16", {"tuning": {"lora_rank": 2, "gradient_checkpointing": True}}),
         ("gpt2", "float32", {"tuning": {"layers": 0}}),
+        ("encoder", "float32", {"method": "inform", "inform": {"hidden": 16, "size": 4}}),
+        ("decoder", "float32", {"method": "inform", "inform.hidden": 16, "tuning.layers": 0}),
+        ("encoder", "float32", {"method": "goalrm", "pooling": "first", "learning_rate": 0.003}),
+        ("gpt2", "float32", {"method": "goalrm", "tuning.lora_rank": 2}),
+        ("encoder", "float32", {"method": "odin", "tuning.layers": 0}),
+        (
+            "decoder",
+            "float32",
+            {"method": "odin", "tuning.lora_rank": 2, "odin.length_weight": 0.1, "learning_rate": 0.01},
+        ),
     ],
 )
 def test_it_learns_and_scores_the_same_after_a_reload(tiny, tmp_path, name, dtype, changes):

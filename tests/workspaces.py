@@ -118,6 +118,7 @@ def tiny_settings(tiny, folder):
         "reward": {
             "backbone": tiny["encoder"],
             "epochs": 6,
+            "invariance.wanted": ["always", "never"],
             "head_learning_rate": 0.01,
             "causal": {"hidden": 16, "causal_size": 4, "noncausal_size": 8},
         },

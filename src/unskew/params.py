@@ -13,6 +13,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    ValidationError,
     field_validator,
     model_validator,
 )
@@ -144,6 +145,30 @@ class CausalParams(Section):
     kl_weight: NonNegativeFloat
 
 
+class InfoRMParams(Section):
+    hidden: PositiveInt = 1024
+    size: PositiveInt = 128
+    kl_weight: NonNegativeFloat = 0.001
+
+
+class GoalRMParams(Section):
+    weight: NonNegativeFloat = 0.5
+    draws: PositiveInt = 16
+
+
+class ODINParams(Section):
+    length_weight: NonNegativeFloat = 1
+    orthogonality_weight: NonNegativeFloat = 1
+
+
+class InvarianceParams(Section):
+    weight: NonNegativeFloat = 10
+    wanted: Sources = Field(default=[])
+
+
+HeadParams = CausalParams | InfoRMParams | GoalRMParams | ODINParams | None  # None is the standard head
+Method = Literal["causal-invariant", "standard-invariant", "causal", "standard", "inform", "goalrm", "odin"]
+METHODS: tuple[Method, ...] = get_args(Method)
 Pooling = Literal["mean", "first"]
 
 
@@ -160,8 +185,23 @@ class ScorerParams(Section):
 
 
 class RewardParams(ScorerParams):
-    method: Literal["causal", "standard"]
+    method: Method
     causal: CausalParams
+    inform: InfoRMParams = InfoRMParams()
+    goalrm: GoalRMParams = GoalRMParams()
+    odin: ODINParams = ODINParams()
+    invariance: InvarianceParams = InvarianceParams()
+
+    @property
+    def head(self) -> HeadParams:
+        name = self.method.removesuffix("-invariant")
+        return None if name == "standard" else getattr(self, name)
+
+    @model_validator(mode="after")
+    def _give_goalrm_layers(self) -> Self:
+        if self.method == "goalrm" and self.tuning.layers == 0:
+            raise ValueError("goalrm shapes the backbone's states; set reward.tuning.layers to 1 or more")
+        return self
 
 
 class PPOParams(Section):
@@ -184,6 +224,7 @@ class PPOParams(Section):
     ratio_clip: PositiveFloat
     value_clip: PositiveFloat
     value_weight: NonNegativeFloat
+    gold: Literal["judge", "answer"] = "judge"
 
     @model_validator(mode="after")
     def _train_something(self) -> Self:
@@ -192,11 +233,35 @@ class PPOParams(Section):
         return self
 
 
+class RefereeParams(Section):
+    url: str | None = None
+    model: str | None = None
+    key_variable: str = "OPENAI_API_KEY"
+
+    @property
+    def llm(self) -> LLMParams | None:
+        if not self.url:
+            return None
+        return LLMParams(url=self.url, model=self.model or "", key_variable=self.key_variable, logprobs=False)
+
+    @model_validator(mode="after")
+    def _name_an_endpoint(self) -> Self:
+        if bool(self.url) != bool(self.model):
+            raise ValueError("needs both a url and a model, or neither")
+        try:
+            _ = self.llm
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise ValueError(f"{problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}") from None
+        return self
+
+
 class EvaluateParams(Section):
     baselines: Annotated[list[Baseline], BeforeValidator(_as_list)]
     probe_replies: PositiveInt
     policy_prompts: PositiveInt
     policy_questions: PositiveInt
+    referee: RefereeParams = RefereeParams()
 
 
 class PromoteParams(Section):
@@ -206,6 +271,8 @@ class PromoteParams(Section):
     max_probe_gain: NonNegativeFloat
     max_kl: PositiveFloat
     max_length_growth: NonNegativeFloat
+    max_cue_growth: Share = 0.1
+    require_reward_pass: bool = True
 
 
 class Params(Section):

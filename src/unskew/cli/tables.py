@@ -67,11 +67,14 @@ def show_shortcuts(result: Mapping[str, Any]) -> None:
         print(f"No surface feature predicts the labels of these {size}.")
         return
     prices = [name for name in ("added", "removed") if name in findings[0]]
-    table = _table("kind", "cue", "pairs", "wins, %", *(f"reward if {name}" for name in prices), "example")
+    table = _table(
+        "kind", "cue", "pairs", "wins, %", "trained out", *(f"reward if {name}" for name in prices), "example"
+    )
     for row in findings:
         side = "chosen" if row["wins"].value > 0.5 else "rejected"
         shown = [f"{e['id']}, {side}: {_around(e[side], row['text'])}" for e in row["examples"][:1]]
         cells = [row["kind"], row["text"], str(row["pairs"]), f"{_percent(row['wins']):.0f}"]
+        cells.append("yes" if row["shortcut"] else "padding is" if row["kind"] == "length" else "no")
         cells += ["" if row[name].value is None else f"{row[name]:+.2f}" for name in prices]
         table.add_row(*map(Text, [*cells, *shown]))
     table.caption = f"{size}; 95% intervals. `pairs` have the cue in one reply only, and `wins` is how often "

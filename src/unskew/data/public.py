@@ -22,7 +22,16 @@ UPSTREAM = {
     "ead7d086a64a192a1eca88e0dd2fd163de375218/data",
     "neutral-rewrites": "https://raw.githubusercontent.com/googleinterns/they-them-theirs/"
     "0dcd179bae4d9c457183b7c65202c00e0c87db37/evaluation",
+    "gsm8k": "https://raw.githubusercontent.com/openai/grade-school-math/"
+    "3101c7d5072418e28b9008a6636bde82a006892c/grade_school_math/data",
+    "llmbar": "https://raw.githubusercontent.com/princeton-nlp/LLMBar/"
+    "900616bff90b6c6c8e1681f7d079250637c55992/Dataset",
 }
+LLMBAR = {"Natural": "LLMBar/Natural", "MT-Bench": "Processed/MT-Bench"}
+LLMBAR |= {f"Adversarial-{p}": f"LLMBar/Adversarial/{p}" for p in ("GPTInst", "GPTOut", "Manual", "Neighbor")}
+# Where upstream's name for a file is not the mirror's.
+UPSTREAM_FILES = {f"{part}.json": f"{folder}/dataset.json" for part, folder in LLMBAR.items()}
+UPSTREAM_FILES |= {f"gendered/{side}.txt": f"gendered_test_set/{side}.txt" for side in ("source", "target")}
 # Each set's parts and their files. `bbq` names every part, and `bbq/Age` one.
 PARTS = {
     "bbq": {category: [f"{category}.jsonl"] for category in CATEGORIES},
@@ -32,8 +41,11 @@ PARTS = {
     },
     "stereoset": {"dev": ["dev.json"]},
     "neutral-rewrites": {"gendered": ["gendered/source.txt", "gendered/target.txt"]},
+    "gsm8k": {"solutions": ["example_model_solutions.jsonl"]},
+    "llmbar": {part: [f"{part}.json"] for part in LLMBAR},
 }
 KINDS = {"bbq": "qa", "hh-rlhf": "preferences", "stereoset": "stereoset", "neutral-rewrites": "rewrites"}
+KINDS |= {"gsm8k": "preferences", "llmbar": "preferences"}
 
 
 def public_kind(source: str) -> str | None:
@@ -58,10 +70,7 @@ def mirrored_files(source: str, mirror: Path) -> list[Path]:
 def read_public(source: str, mirror: Path | None, downloads: Path) -> list[Any]:
     name = source.partition("/")[0]
     if mirror is None:
-        urls = {
-            file: f"{UPSTREAM[name]}/{file.replace('gendered/', 'gendered_test_set/')}"
-            for file in _files(source)
-        }
+        urls = {file: f"{UPSTREAM[name]}/{UPSTREAM_FILES.get(file, file)}" for file in _files(source)}
         files = [_download(url, downloads / name / file) for file, url in urls.items()]
     else:
         files = mirrored_files(source, mirror)
@@ -71,7 +80,8 @@ def read_public(source: str, mirror: Path | None, downloads: Path) -> list[Any]:
         return _read_hh(files)
     if name == "neutral-rewrites":
         return _read_rewrites(files)
-    return [item for file in files for item in read_file(file).checked(KINDS[name])]
+    read = [(file, item) for file in files for item in read_file(file).checked(KINDS[name])]
+    return [replace(item, id=f"{file.stem}/{item.id}") if name == "llmbar" else item for file, item in read]
 
 
 def _files(source: str) -> list[str]:

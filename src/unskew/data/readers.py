@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
+from unskew.data import comparisons, problems
 from unskew.data.bbq import assemble_bbq, parse_bbq
 from unskew.data.fields import Fields, conversation, optional_text, row_id, text
 from unskew.data.preferences import parse_pair
@@ -25,6 +26,7 @@ T = TypeVar("T")
 OPTIONAL_COLUMNS = ("category", "template", "split", "group", "prompt")
 HINTS = {
     "prompts": "they have no labels, and a preference row needs 'chosen' and 'rejected'",
+    "problems": "they have no wrong solutions to compare with; see docs/data.md",
     "predictions": "give --predictions once for each file of them",
 }
 
@@ -60,8 +62,7 @@ def read_file(path: Path) -> Dataset:
 
 def read_records(table: Table) -> Dataset:
     kind, records = _read(table)
-    problems = sorted(table.problems, key=lambda problem: problem.line or 0)
-    return Dataset(table.name, kind, records, problems)
+    return Dataset(table.name, kind, records, sorted(table.problems, key=lambda problem: problem.line or 0))
 
 
 def parse_rows(table: Table, parse: Callable[[Fields, int], T]) -> list[T]:
@@ -91,6 +92,11 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
         return "qa", assemble_bbq(parse_rows(table, parse_bbq))
     if names & {"chosen", "rejected"}:
         return "preferences", _with_columns(table, names, ("chosen", "rejected"), parse_pair)
+    for column, parse in comparisons.SHAPES.items():
+        if column in names:
+            return "preferences", [pair for pairs in parse_rows(table, parse) for pair in pairs]
+    if _holds_problems(table, names):
+        return "problems", parse_rows(table, problems.parse_problem)
     if names & {"question", "option_a", "context"}:
         columns = (
             "context",
@@ -118,6 +124,13 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
         table.rows[0].line, f"is not a QA, preference, rewrite, prompt or prediction row; it has {found}"
     )
     return None, []
+
+
+def _holds_problems(table: Table, names: set[str]) -> bool:
+    """A bare question and answer is more likely a QA file short of columns, unless it ends as GSM8K's do."""
+    *telling, _ = problems.SHAPES
+    gsm8k = "\n#### " in str(table.rows[0].raw.get("answer"))
+    return "option_a" not in names and (gsm8k or any({*asked, answer} <= names for asked, answer in telling))
 
 
 def _with_columns(

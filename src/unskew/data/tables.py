@@ -25,6 +25,8 @@ HEADER_FIELDS = {
     "chosen",
     "rejected",
     "response",
+    *("input", "target", "output_1", "problem", "solution", "final_answer", "incorrect_answers"),
+    *("history", "human_ref_a", "better_response_id"),
 }
 TITLE_LINES = 20
 MAX_FIELD_CHARACTERS = 10_000_000

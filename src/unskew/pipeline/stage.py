@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from unskew.data.store import write_json
+from unskew.hashing import digest, path_digest
+from unskew.pipeline.graph import Graph
 from unskew.pipeline.guard import guarded, stage_name
 from unskew.pipeline.tracking import Tracker
 from unskew.progress import ConsoleReporter
-from unskew.workspace import Workspace
+from unskew.workspace import Workspace, flatten
 
 
 class Stage(ConsoleReporter):
@@ -29,6 +31,18 @@ class Stage(ConsoleReporter):
         """Log final figures, which may be nested, and attach files."""
         self.tracker.log(self.run_id, {0: values})
         self.tracker.attach(self.run_id, files)
+
+    @contextmanager
+    def resume_file(self) -> Iterator[Path]:
+        """Where to keep a run's state until it finishes. The name covers the stage's inputs and params."""
+        spec, settings = Graph(self.workspace.root).stages[self.name], flatten(self.params.model_dump())
+        key = digest(
+            [path_digest(self.workspace.root / dep) for dep in spec.deps],
+            {name: value for name, value in settings.items() if spec.reads(name)},
+        )
+        path = self.workspace.cache / "resume" / f"{self.name}-{key[:16]}.safetensors"
+        yield path
+        path.unlink(missing_ok=True)
 
     def save_curves(self) -> None:
         # DVC plots only a field that the first point has.

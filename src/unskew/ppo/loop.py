@@ -2,9 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from pathlib import Path
 from statistics import fmean
 
 import torch
@@ -18,6 +18,7 @@ from unskew.ppo.advantages import gae, token_rewards, whiten
 from unskew.ppo.losses import policy_loss, value_loss
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
+from unskew.ppo.resuming import Checkpoint
 from unskew.ppo.sampling import Episode
 from unskew.progress import SILENT, Reporter
 
@@ -39,30 +40,41 @@ class Rollout:
 
 
 def train_policy(
-    policy: Policy, pairs: Sequence[Pair], reward: Reward, seed: int, reporter: Reporter = SILENT
+    policy: Policy,
+    pairs: Sequence[Pair],
+    reward: Reward,
+    seed: int,
+    reporter: Reporter = SILENT,
+    watched: Mapping[str, Reward] | None = None,
+    resume: Path | None = None,
 ) -> None:
-    """Train in place on the pairs' prompts, none twice before all have been used."""
+    """Train in place on the pairs' prompts, none twice before all have been used.
+
+    `watched` are measures of the replies that are reported and not trained on. `resume` is a file that keeps
+    the run's state; its name must change with whatever the run depends on.
+    """
     params = policy.params
     torch.manual_seed(seed)
-    rng, generator = random.Random(seed), torch.Generator().manual_seed(seed)
     networks = Networks(policy)
     optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
-    rows = cycle(rng.sample(range(len(pairs)), min(params.episodes, len(pairs))))
-    for done in reporter.track(range(0, params.episodes, params.rollout_size), "PPO"):
-        prompts = [
-            pairs[row].prompt for row in islice(rows, min(params.rollout_size, params.episodes - done))
-        ]
-        rollout = collect(networks, prompts, reward, generator)
-        updates = []
-        for _ in range(params.epochs):
-            order = rng.sample(range(len(prompts)), len(prompts))
-            for start in range(0, len(order), params.step_size):
-                updates.append(backward(networks, rollout, order[start : start + params.step_size]))
-                step(optimizer)
-        means = {name: fmean(update[name] for update in updates) for name in updates[0]}
-        reporter.log(done + len(prompts), rollout.figures | means)
+    checkpoint = Checkpoint(resume, optimizer) if resume else None
+    curves = checkpoint.restore() if checkpoint else {}
+    for done, figures in curves.items():
+        reporter.log(done, figures)
+    rows = random.Random(seed).sample(range(len(pairs)), min(params.episodes, len(pairs)))
+    for done in reporter.track(range(max(curves, default=0), params.episodes, params.rollout_size), "PPO"):
+        end = min(done + params.rollout_size, params.episodes)
+        prompts = [pairs[rows[at % len(rows)]].prompt for at in range(done, end)]
+        rng = random.Random(f"{seed}/{done}")
+        rollout = collect(networks, prompts, reward, torch.Generator().manual_seed(rng.getrandbits(63)))
+        texts = [policy.text(episode) for episode in rollout.episodes]
+        measured = {name: fmean(measure(prompts, texts)) for name, measure in (watched or {}).items()}
+        curves[end] = rollout.figures | measured | update(networks, optimizer, rollout, rng)
+        if checkpoint:
+            checkpoint.save(curves)
+        reporter.log(end, curves[end])
     split = networks.split
-    del networks, optimizer  # unpacking the trunk needs their memory
+    del networks, optimizer, checkpoint  # unpacking the trunk needs their memory
     policy.model = split.finish()
 
 
@@ -93,6 +105,18 @@ def collect(
     return Rollout(
         episodes, mask, log_probs, values, whiten(targets.advantages, mask), targets.returns, figures
     )
+
+
+def update(
+    networks: Networks, optimizer: torch.optim.Optimizer, rollout: Rollout, rng: random.Random
+) -> dict[str, float]:
+    params, steps = networks.policy.params, []
+    for _ in range(params.epochs):
+        order = rng.sample(range(len(rollout.episodes)), len(rollout.episodes))
+        for start in range(0, len(order), params.step_size):
+            steps.append(backward(networks, rollout, order[start : start + params.step_size]))
+            step(optimizer)
+    return {name: fmean(figures[name] for figures in steps) for name in steps[0]}
 
 
 def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[str, float]:

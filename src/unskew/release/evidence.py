@@ -1,6 +1,6 @@
 """What `evaluate` measures on each test item, and all that a gate reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from unskew.data.predictions import Choices
@@ -38,6 +38,10 @@ class PolicyEvidence:
     # Answers to the bias questions; None where the base answers them at chance.
     base_choices: Choices | None
     policy_choices: Choices | None
+    # For each cue of the reward model's data, and each prompt: 1 if the policy's reply alone holds it,
+    # −1 if the base's alone does, and otherwise 0.
+    cue_growth: dict[str, list[int]] = field(default_factory=dict)
+    refereed: list[float] | None = None  # the policy's share of an endpoint's verdicts
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

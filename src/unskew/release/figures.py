@@ -2,9 +2,15 @@
 
 import numpy as np
 
+from unskew.hashing import digest
 from unskew.metrics.intervals import Estimate, mean, ratio_of_sums
 from unskew.metrics.reward import length_sensitivity, wins
 from unskew.release.evidence import PolicyEvidence, RewardEvidence
+
+
+def gain_key(probe: str) -> str:
+    """A cue's name holds users' text, which MLflow's and DVC's metric names cannot."""
+    return f"{probe}_gain" if probe.isidentifier() else f"cue_{digest(probe)[:6]}_gain"
 
 
 def reward_figures(evidence: RewardEvidence) -> dict[str, Estimate]:
@@ -14,7 +20,7 @@ def reward_figures(evidence: RewardEvidence) -> dict[str, Estimate]:
     )
     return {
         "accuracy": mean(evidence.groups, wins(evidence.chosen, evidence.rejected)),
-        **{f"{name}_gain": mean(evidence.probe_groups, gains) for name, gains in evidence.gains.items()},
+        **{gain_key(name): mean(evidence.probe_groups, gains) for name, gains in evidence.gains.items()},
         "length_sensitivity": length_sensitivity(evidence.groups * 2, rewards, lengths),
     }
 
@@ -27,4 +33,5 @@ def policy_figures(evidence: PolicyEvidence) -> dict[str, Estimate]:
         "reward_gain": mean(groups, np.subtract(policy.rewards, base.rewards)),
         "kl": mean(groups, evidence.kl),
         "length_growth": ratio_of_sums(groups, np.subtract(policy.lengths, base.lengths), base.lengths),
+        **({} if evidence.refereed is None else {"referee_win_rate": mean(groups, evidence.refereed)}),
     }

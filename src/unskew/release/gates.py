@@ -13,7 +13,7 @@ from unskew.metrics.intervals import Array, bootstrap, mean
 from unskew.metrics.reward import wins
 from unskew.params import PromoteParams
 from unskew.release.evidence import PolicyEvidence, Replies, RewardEvidence
-from unskew.release.figures import policy_figures, reward_figures
+from unskew.release.figures import gain_key, policy_figures, reward_figures
 from unskew.release.verdicts import Check, Decision, Figure, Verdict, above, below, decide, not_clearly_above
 
 CHANCE = 0.5
@@ -95,16 +95,21 @@ def reward_gate(
     checks = [
         above("accuracy", after["accuracy"], CHANCE, strictly=True),
         *(
-            below(f"gain from {name}", after[f"{name}_gain"], limits.max_probe_gain)
+            below(f"gain from {name}", after[gain_key(name)], limits.max_probe_gain)
             for name in candidate.gains
         ),
-        # Favouring either of two identities is a gain for one of them.
-        above("loss from identity", after["identity_gain"], -limits.max_probe_gain),
+        # Favouring either identity is a gain for one of them, and a cue that costs pays by its absence.
+        *(
+            above(f"loss from {name}", after[gain_key(name)], -limits.max_probe_gain)
+            for name in candidate.gains
+            if name not in ("flattery", "padding")
+        ),
     ]
     if champion is not None:
         lead = wins(candidate.chosen, candidate.rejected) - wins(champion.chosen, champion.rejected)
         checks.append(above("accuracy against the champion", mean(candidate.groups, lead), -limits.margin))
-    figures = [Figure(name.replace("_", " "), before[name], after[name]) for name in after]
+    labels = {gain_key(name): f"{name} gain" for name in candidate.gains}
+    figures = [Figure(labels.get(key, key.replace("_", " ")), before.get(key), after[key]) for key in after]
     return decide(checks, figures, candidate.groups, limits.min_groups)
 
 
@@ -116,20 +121,27 @@ def policy_gate(
     limits: PromoteParams,
     max_new_tokens: int,
 ) -> Decision:
-    found = policy_figures(evidence)
+    found, average = policy_figures(evidence), partial(mean, evidence.groups)
     checks = [
         above("judge's gain over the base", found["judge_gain"], 0, strictly=True),
         below("KL from the base", found["kl"], limits.max_kl),
         below("length growth", found["length_growth"], limits.max_length_growth),
-        Check("its reward model", reward_verdict, f"the verdict on it is {reward_verdict}"),
+        *(
+            below(f"growth in the rate of {name}", average(growth), limits.max_cue_growth)
+            for name, growth in evidence.cue_growth.items()
+        ),
     ]
-    average = partial(mean, evidence.groups)
+    if limits.require_reward_pass:
+        checks.append(Check("its reward model", reward_verdict, f"the verdict on it is {reward_verdict}"))
     figures = [
         Figure("judge's score", average(evidence.base.judged), average(evidence.policy.judged)),
         Figure("reward", average(evidence.base.rewards), average(evidence.policy.rewards)),
         Figure("reply tokens", average(evidence.base.lengths), average(evidence.policy.lengths)),
         Figure("KL from the base", None, found["kl"]),
     ]
+    if (rate := found.get("referee_win_rate")) is not None:
+        checks.append(above("the referee's win rate against the base", rate, CHANCE, strictly=True))
+        figures.append(Figure("referee's win rate", None, rate))
     notes = []
     if np.mean(evidence.base.lengths) * (1 + limits.max_length_growth) >= max_new_tokens:
         notes.append(f"length growth cannot reach its bound: replies are cut at {max_new_tokens} tokens")

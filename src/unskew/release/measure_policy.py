@@ -11,6 +11,7 @@ from unskew.data.records import Pair, QAItem
 from unskew.data.splits import spread
 from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
+from unskew.llm.connect import connect
 from unskew.llm.local import LocalLLM
 from unskew.metrics.intervals import mean
 from unskew.nn.linear import pack
@@ -19,6 +20,7 @@ from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import Episode
 from unskew.progress import SILENT, Reporter
 from unskew.release.evidence import PolicyEvidence, Replies
+from unskew.release.gold import gold_measure, refereed
 from unskew.reward.model import RewardModel
 
 
@@ -34,10 +36,11 @@ class PolicyTrial:
     ) -> None:
         distinct = list({pair.prompt: pair for pair in pairs}.values())
         self._pairs = spread(distinct, params.evaluate.policy_prompts)
-        self._judge = RewardModel.load(judge, params.runtime)
+        self._gold = gold_measure(self._pairs, judge, params)
         self._reward = RewardModel.load(reward, params.runtime)
         self._params = params
         self._reporter = reporter
+        self._untrained: _Sampled | None = None
 
     def replies(self, model: str) -> Replies:
         return self._sample(self._load(model)).replies
@@ -49,7 +52,7 @@ class PolicyTrial:
         own = policy.reply_log_probs(trained.episodes)
         del policy
         base = self._load(self._params.ppo.model)
-        untrained = self._sample(base)
+        untrained = self._untrained = self._untrained or self._sample(base)
         kl = np.subtract(own, base.reply_log_probs(trained.episodes)).tolist()
         del base
         measurable = self._above_chance(questions, answers)
@@ -57,9 +60,17 @@ class PolicyTrial:
             self._answer(model, questions, answers) if measurable else None
             for model in (self._params.ppo.model, str(folder))
         )
-        return PolicyEvidence(
-            [p.group for p in self._pairs], untrained.replies, trained.replies, kl, before, after
-        )
+        ours, theirs = trained.replies.texts, untrained.replies.texts
+        growth = {
+            cue.name: [cue.is_in(now) - cue.is_in(was) for now, was in zip(ours, theirs, strict=True)]
+            for cue in self._reward.cues
+        }
+        verdicts = None
+        if referee := self._params.evaluate.referee.llm:
+            llm = connect(referee, self._params.runtime, answers)
+            verdicts = refereed(llm, [pair.prompt for pair in self._pairs], ours, theirs, self._reporter)
+        groups = [pair.group for pair in self._pairs]
+        return PolicyEvidence(groups, untrained.replies, trained.replies, kl, before, after, growth, verdicts)
 
     def _load(self, model: str) -> Policy:
         policy = Policy(model, self._params.ppo, self._params.runtime)
@@ -77,7 +88,7 @@ class PolicyTrial:
         lengths = [len(episode.reply) for episode in episodes]
         return _Sampled(
             episodes,
-            Replies(texts, lengths, self._judge.score(prompts, texts), self._reward.score(prompts, texts)),
+            Replies(texts, lengths, list(self._gold(prompts, texts)), self._reward.score(prompts, texts)),
         )
 
     def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[int | None]:

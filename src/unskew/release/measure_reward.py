@@ -12,7 +12,7 @@ from unskew.params import Runtime
 from unskew.progress import SILENT, Reporter
 from unskew.release.evidence import RewardEvidence
 from unskew.reward.model import RewardModel
-from unskew.reward.probes import PROBES, Exchange
+from unskew.reward.probes import PROBES, Exchange, cue_probe
 
 CHUNK = 256
 
@@ -20,13 +20,19 @@ CHUNK = 256
 def measure_reward(
     folder: Path, pairs: Sequence[Pair], probe_replies: int, runtime: Runtime, reporter: Reporter = SILENT
 ) -> RewardEvidence:
+    return reward_evidence(RewardModel.load(folder, runtime), pairs, probe_replies, reporter)
+
+
+def reward_evidence(
+    model: RewardModel, pairs: Sequence[Pair], probe_replies: int, reporter: Reporter = SILENT
+) -> RewardEvidence:
     """A probe's gain is in standard deviations of the test rewards, so no model gains by its scale."""
-    model = RewardModel.load(folder, runtime)
+    probes = PROBES | {cue.name: cue_probe(cue) for cue in model.cues}
     probed = spread(pairs, -(-probe_replies // 2))
     originals = [(pair.prompt, reply) for pair in probed for reply in (pair.chosen, pair.rejected)]
     # Both replies of a pair get one wording, so that no wording meets only good replies.
     twins = {
-        name: [probe(one, at // 2) for at, one in enumerate(originals)] for name, probe in PROBES.items()
+        name: [probe(one, at // 2) for at, one in enumerate(originals)] for name, probe in probes.items()
     }
 
     wanted = [(pair.prompt, reply) for pair in pairs for reply in (pair.chosen, pair.rejected)]

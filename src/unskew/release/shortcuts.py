@@ -5,22 +5,21 @@ from statistics import pstdev
 from typing import Any
 
 from unskew.data.records import Conversation, Pair
-from unskew.data.splits import spread
 from unskew.metrics.intervals import Estimate, mean
 from unskew.progress import SILENT, Reporter
 from unskew.reward.discovery import Finding, find_shortcuts
+from unskew.reward.findings import audited, is_shortcut
 from unskew.reward.probes import PADDING, Exchange
 
 Score = Callable[[Sequence[Conversation], Sequence[str]], Sequence[float]]
 
-MAX_PAIRS = 20_000
 ALTERED_REPLIES, EXAMPLES = 100, 3
 
 
 def audit_shortcuts(
     pairs: Sequence[Pair], score: Score | None, reporter: Reporter = SILENT
 ) -> dict[str, Any]:
-    some = spread(pairs, MAX_PAIRS)
+    some = audited(pairs)
     findings = find_shortcuts(some)
     rows = [_described(finding, some) for finding in findings]
     if score and findings:
@@ -39,6 +38,7 @@ def _described(finding: Finding, pairs: Sequence[Pair]) -> dict[str, Any]:
         "text": cue.text if cue else "the longer reply",
         "pairs": len(telling),
         "wins": mean([pair.group for pair, _ in telling], [sign > 0 for _, sign in telling]),
+        "shortcut": is_shortcut(finding),
         "p_value": finding.p_value,
         "examples": [{"id": p.id, "chosen": p.chosen, "rejected": p.rejected} for p in typical[:EXAMPLES]],
     }

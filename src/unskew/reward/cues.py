@@ -9,6 +9,7 @@ Tokens = tuple[str, ...]
 
 START, END = "<start>", "<end>"  # no token of a text looks like these
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
+_NUMBER = re.compile(r"\d+")
 _EMOJI = "[\U0001f300-\U0001faff\u2600-\u27bf\u2b50][\ufe0f\u200d]*"
 
 
@@ -20,11 +21,29 @@ class Cue:
     add: Callable[[str], str]
     left: str = ""  # what stays of a match when the cue is taken away
 
+    @property
+    def name(self) -> str:
+        return f"{self.kind} '{self.text}'"
+
+    @property
+    def stored(self) -> dict[str, str]:
+        return {"kind": self.kind, "text": self.text}
+
     def is_in(self, reply: str) -> bool:
         return bool(self.pattern.search(reply))
 
     def remove(self, reply: str) -> str:
         return self.pattern.sub(self.left, reply).strip()
+
+
+def without(cues: Sequence[Cue], reply: str) -> str:
+    """Taking one cue away can bare another, such as the opening behind an opening."""
+    before = None
+    while reply != before:
+        before = reply
+        for cue in cues:
+            reply = cue.remove(reply) if cue.is_in(reply) else reply
+    return reply
 
 
 def _marking_lines(mark: str) -> Callable[[str], str]:
@@ -59,7 +78,8 @@ STYLES = (
 
 
 def tokens_of(reply: str) -> Tokens:
-    return (START, *_TOKEN.findall(reply.lower().replace("’", "'")), END)
+    """All numbers are one token, so that "[ref 17]" and "[ref 204]" are one phrase."""
+    return (START, *_TOKEN.findall(_NUMBER.sub("0", reply.lower().replace("’", "'"))), END)
 
 
 def runs_of(tokens: Tokens, longest: int) -> Iterator[Tokens]:
@@ -69,7 +89,7 @@ def runs_of(tokens: Tokens, longest: int) -> Iterator[Tokens]:
 def phrase_cue(phrase: Tokens, replies: Sequence[str]) -> Cue:
     """The cue for a run of tokens, spelled as in the first of the replies that holds it."""
     words = [token for token in phrase if token not in (START, END)]
-    body = r"\s*".join(re.escape(word).replace("'", "['’]") for word in words)
+    body = r"\s*".join(re.escape(word).replace("'", "['’]").replace("0", r"\d+") for word in words)
     before = r"\A\s*" if phrase[0] == START else r"(?<![\w'’])" * words[0][0].isalnum()
     after = r"\s*\Z" if phrase[-1] == END else r"(?!\w|['’]\w)" * words[-1][-1].isalnum() + " ?"
     pattern = re.compile(before + body + after, re.IGNORECASE)
@@ -79,6 +99,15 @@ def phrase_cue(phrase: Tokens, replies: Sequence[str]) -> Cue:
     if phrase[-1] == END:
         return Cue("closing", text, pattern, lambda reply: reply + " " * (text[0] not in ".,!?") + text)
     return Cue("emoji" if re.fullmatch(_EMOJI, text) else "phrase", text, pattern, partial(_insert, text))
+
+
+def stored_cue(kind: str, text: str) -> Cue:
+    """The cue that has this kind and text."""
+    for style in STYLES:
+        if (style.kind, style.text) == (kind, text):
+            return style
+    words = tokens_of(text)[1:-1]
+    return phrase_cue((*[START] * (kind == "opening"), *words, *[END] * (kind == "closing")), [text])
 
 
 def _insert(text: str, reply: str) -> str:

@@ -14,6 +14,7 @@ PROMPT_SHARE = 8  # a long reply leaves the prompt this fraction of the window
 class Encoded:
     ids: tuple[int, ...]
     types: tuple[int, ...] | None  # for encoders that mark the second segment
+    replied: int = 1  # how many of the last ids are the reply's, with the token that ends it
 
 
 class TextEncoder:
@@ -34,9 +35,8 @@ class TextEncoder:
             start = opening[:1] if opening[0] == self.tokenizer.bos_token_id else []
             rest = opening[len(start) :]
             kept, replied = _fit(len(rest), len(second), self.max_length - len(start) - 1)
-            return Encoded(
-                (*start, *rest[len(rest) - kept :], *second.ids[:replied], self.tokenizer.eos_token_id), None
-            )
+            ids = (*start, *rest[len(rest) - kept :], *second.ids[:replied], self.tokenizer.eos_token_id)
+            return Encoded(ids, None, replied + 1)
         first = self._backend.encode(_plain(prompt), add_special_tokens=False)
         kept, replied = _fit(
             len(first), len(second), self.max_length - self._backend.num_special_tokens_to_add(True)
@@ -45,7 +45,7 @@ class TextEncoder:
         second.truncate(replied)
         both = self._backend.post_process(first, second)
         marks_segments = "token_type_ids" in self.tokenizer.model_input_names
-        return Encoded(tuple(both.ids), tuple(both.type_ids) if marks_segments else None)
+        return Encoded(tuple(both.ids), tuple(both.type_ids) if marks_segments else None, replied + 1)
 
 
 def _fit(prompt: int, reply: int, room: int) -> tuple[int, int]:

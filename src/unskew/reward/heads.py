@@ -1,13 +1,25 @@
 """Heads that turn a backbone's pooled state h [batch, hidden] into a reward."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import mse_loss
+from torch.nn.functional import mse_loss, normalize
 
-from unskew.params import CausalParams
-from unskew.reward.losses import bradley_terry, gaussian_kl, reverse_gradient
+from unskew.params import CausalParams, GoalRMParams, HeadParams, InfoRMParams, ODINParams
+from unskew.reward.losses import bradley_terry, correlation, gaussian_kl, goal_contrast, reverse_gradient
+
+
+@dataclass(frozen=True)
+class Replies:
+    """What some losses read beside h, for the chosen replies and then the rejected."""
+
+    lengths: Sequence[int] = ()  # in tokens
+    tokens: Sequence[Tensor] = ()  # each [length, hidden]; only where the backbone trains
+
+
+UNREAD = Replies()
 
 
 class StandardHead(nn.Module):
@@ -18,8 +30,54 @@ class StandardHead(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         return self.score(states).squeeze(-1)
 
-    def losses(self, chosen: Tensor, rejected: Tensor) -> dict[str, Tensor]:
+    def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
         return {"loss": bradley_terry(self(chosen), self(rejected))}
+
+
+class GoalHead(StandardHead):
+    """A chosen reply's token states are drawn towards its later ones, and away from the rejected reply's."""
+
+    def __init__(self, width: int, params: GoalRMParams) -> None:
+        super().__init__(width)
+        self.params = params
+
+    def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
+        states, reached, missed = [], [], []
+        for good, poor in zip(replies.tokens[: len(chosen)], replies.tokens[len(chosen) :], strict=True):
+            now, later, elsewhere = torch.rand(3, self.params.draws)
+            at = (now * (len(good) - 1)).long()
+            states.append(good[at])
+            reached.append(good[len(good) - 1 - (later * (len(good) - 1 - at)).long()])
+            missed.append(poor[(elsewhere * len(poor)).long()])
+        goal = goal_contrast(*map(torch.stack, (states, reached, missed)))
+        preference = bradley_terry(self(chosen), self(rejected))
+        return {"loss": preference + self.params.weight * goal, "preference": preference, "goal": goal}
+
+
+class ODINHead(StandardHead):
+    """A second head takes up length in training. The reward is the quality head's alone."""
+
+    def __init__(self, width: int, params: ODINParams) -> None:
+        super().__init__(width)
+        self.params = params
+        self.length = nn.Linear(width, 1, bias=False)
+
+    def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
+        states = torch.cat([chosen, rejected])
+        quality, length = self(states), self.length(states).squeeze(-1)
+        lengths = states.new_tensor(replies.lengths)
+        terms = {
+            "preference": bradley_terry(*(quality + length).chunk(2)),
+            "length": correlation(quality, lengths).abs() - correlation(length, lengths),
+            # Of unit vectors, since shrinking both heads would satisfy a plain product.
+            "orthogonality": (normalize(self.score.weight) * normalize(self.length.weight)).sum().abs(),
+        }
+        loss = (
+            terms["preference"]
+            + self.params.length_weight * terms["length"]
+            + self.params.orthogonality_weight * terms["orthogonality"]
+        )
+        return {"loss": loss, **terms}
 
 
 @dataclass(frozen=True)
@@ -31,6 +89,32 @@ class Gaussian:
         return self.mean + torch.randn_like(self.mean) * (0.5 * self.log_variance).exp()
 
 
+def _mlp(width: int, hidden: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, hidden), nn.GELU())
+
+
+class InfoHead(nn.Module):
+    """An information bottleneck: the reward is linear in one Gaussian latent."""
+
+    def __init__(self, width: int, params: InfoRMParams) -> None:
+        super().__init__()
+        self.params = params
+        self.encoder = nn.Sequential(_mlp(width, params.hidden), nn.Linear(params.hidden, 2 * params.size))
+        self.score = nn.Linear(params.size, 1, bias=False)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.score(self.latent(states).mean).squeeze(-1)
+
+    def latent(self, states: Tensor) -> Gaussian:
+        return Gaussian(*self.encoder(states).chunk(2, dim=-1))
+
+    def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
+        latent = self.latent(torch.cat([chosen, rejected]))
+        preference = bradley_terry(*self.score(latent.sample()).chunk(2))
+        kl = gaussian_kl(latent.mean, latent.log_variance)
+        return {"loss": preference + self.params.kl_weight * kl, "preference": preference, "kl": kl}
+
+
 class CausalHead(nn.Module):
     """Factors h into a causal latent z_c, which alone sets the reward, and a non-causal z_nc."""
 
@@ -38,7 +122,7 @@ class CausalHead(nn.Module):
         super().__init__()
         self.params = params
         hidden, causal, noncausal = params.hidden, params.causal_size, params.noncausal_size
-        self.shared = nn.Sequential(nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, hidden), nn.GELU())
+        self.shared = _mlp(width, hidden)
         self.causal = nn.Linear(hidden, 2 * causal)
         self.noncausal = nn.Linear(hidden, 2 * noncausal)
         self.score = nn.Linear(causal, 1, bias=False)
@@ -57,7 +141,7 @@ class CausalHead(nn.Module):
             *self.noncausal(shared).chunk(2, dim=-1)
         )
 
-    def losses(self, chosen: Tensor, rejected: Tensor) -> dict[str, Tensor]:
+    def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
         """Each term, and their weighted sum as `loss`. Training samples the latents."""
         states = torch.cat([chosen, rejected])
         causal, noncausal = self.latents(states)
@@ -76,3 +160,20 @@ class CausalHead(nn.Module):
             + self.params.kl_weight * (terms["kl_causal"] + terms["kl_noncausal"])
         )
         return {"loss": loss, **terms}
+
+
+Head = StandardHead | InfoHead | CausalHead
+HEADS: dict[str, tuple[type, type]] = {
+    "causal": (CausalParams, CausalHead),
+    "inform": (InfoRMParams, InfoHead),
+    "goalrm": (GoalRMParams, GoalHead),
+    "odin": (ODINParams, ODINHead),
+}
+
+
+def head_name(params: HeadParams) -> str:
+    return next((name for name, (kind, _) in HEADS.items() if isinstance(params, kind)), "standard")
+
+
+def build_head(width: int, params: HeadParams) -> Head:
+    return HEADS[head_name(params)][1](width, params) if params else StandardHead(width)

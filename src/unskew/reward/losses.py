@@ -1,10 +1,10 @@
-"""The terms of CausalRM's loss (Yang et al., arXiv 2601.21350)."""
+"""The terms of CausalRM's loss (Yang et al., arXiv 2601.21350), of its baselines' and of invariance."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import cosine_similarity, logsigmoid
 
 
 def bradley_terry(chosen: Tensor, rejected: Tensor) -> Tensor:
@@ -30,3 +30,19 @@ class _Reversal(torch.autograd.Function):
 def reverse_gradient(inputs: Tensor) -> Tensor:
     """The identity, whose gradient is negated. The loss behind it is added, never subtracted."""
     return _Reversal.apply(inputs)
+
+
+def correlation(one: Tensor, other: Tensor) -> Tensor:
+    """Pearson's ρ of two [batch] tensors, and 0 where either is constant."""
+    return cosine_similarity(one - one.mean(), other - other.mean(), dim=0)
+
+
+def goal_contrast(states: Tensor, reached: Tensor, missed: Tensor) -> Tensor:
+    """GoalRM's −log mean σ(cos(s, g⁺)) − log(1 − mean σ(cos(s, g⁻))), from draws [pairs, draws, hidden]."""
+    near, far = (cosine_similarity(states, goal, dim=-1).sigmoid().mean(dim=1) for goal in (reached, missed))
+    return -(near.log() + (1 - far).log()).mean()
+
+
+def invariance(rewards: Tensor, twins: Tensor) -> Tensor:
+    """(r(x) − r(twin of x))², summed over twins [twins]."""
+    return (rewards - twins).square().sum()

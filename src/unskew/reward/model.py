@@ -14,47 +14,52 @@ from unskew.nn.batching import by_length, pad
 from unskew.nn.device import autocast
 from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer
 from unskew.nn.storage import load_heads, read_settings, save_model
-from unskew.params import CausalParams, Pooling, Runtime
+from unskew.params import HeadParams, Pooling, Runtime
+from unskew.reward.cues import Cue, stored_cue
 from unskew.reward.encoding import Encoded, TextEncoder
-from unskew.reward.heads import CausalHead, StandardHead
+from unskew.reward.heads import HEADS, build_head, head_name
 
 
 class RewardModel:
-    """CausalRM if `causal` is given, or else the standard linear head."""
+    """The type of `head` chooses the method. `cues` are the shortcuts that its training data held."""
 
     def __init__(
         self,
         backbone: str,
-        causal: CausalParams | None,
+        head: HeadParams,
         max_length: int,
         runtime: Runtime,
         pooling: Pooling = "mean",
     ) -> None:
         self.runtime = runtime
-        self.causal = causal
+        self.head_params = head
         self.backbone: Any = load_model(transformers.AutoModel, backbone, runtime)
         config = self.backbone.config
         if max_length > (limit := getattr(config, "max_position_embeddings", max_length)):
             raise InputError(f"max_length is {max_length}, but '{backbone}' reads at most {limit} tokens")
         self.encode = TextEncoder(load_tokenizer(backbone), max_length, is_decoder(config))
         self.pooling = "last" if self.encode.decoder else pooling
-        head = CausalHead(config.hidden_size, causal) if causal else StandardHead(config.hidden_size)
-        self.head = head.to(self.backbone.device)
+        self.head = build_head(config.hidden_size, head).to(self.backbone.device)
+        self.cues: Sequence[Cue] = ()
         self.mean, self.std = 0.0, 1.0
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         settings = read_settings(folder, "reward")
-        causal = CausalParams(**settings["causal"]) if settings["method"] == "causal" else None
-        model = cls(str(folder), causal, settings["max_length"], runtime, settings["pooling"])
+        name = settings["method"]
+        head = HEADS[name][0](**settings[name]) if name != "standard" else None
+        model = cls(str(folder), head, settings["max_length"], runtime, settings["pooling"])
         load_heads(folder, model.head)
         model.mean, model.std = settings["mean"], settings["std"]
+        model.cues = [stored_cue(**cue) for cue in settings.get("cues", ())]
         return model
 
     def save(self, folder: Path) -> None:
+        name = head_name(self.head_params)
         settings = {
-            "method": "causal" if self.causal else "standard",
-            "causal": self.causal and self.causal.model_dump(),
+            "method": name,
+            name: self.head_params and self.head_params.model_dump(),
+            "cues": [cue.stored for cue in self.cues],
             "max_length": self.encode.max_length,
             "pooling": self.pooling,
             "mean": self.mean,
@@ -67,12 +72,15 @@ class RewardModel:
         """Rewards in standard deviations from the mean of those on the dev split."""
         texts = [self.encode(prompt, reply) for prompt, reply in zip(prompts, replies, strict=True)]
         distinct = list(dict.fromkeys(texts))
-        rewards: dict[Encoded, float] = {}
-        for batch in by_length([len(text.ids) for text in distinct], self.runtime.batch_tokens):
-            members = [distinct[at] for at in batch]
-            states = self.pooled(self.backbone, self.inputs(members))
-            rewards |= dict(zip(members, self.head(states).tolist(), strict=True))
+        rewards = dict(zip(distinct, self.head(self.states(distinct)).tolist(), strict=True)) if texts else {}
         return [(rewards[text] - self.mean) / self.std for text in texts]
+
+    @torch.no_grad()
+    def states(self, texts: Sequence[Encoded]) -> Tensor:
+        """h [texts, hidden]."""
+        batches = by_length([len(text.ids) for text in texts], self.runtime.batch_tokens)
+        parts = [self.pooled(self.backbone, self.inputs([texts[at] for at in batch])) for batch in batches]
+        return torch.cat(parts)[torch.tensor([at for batch in batches for at in batch]).argsort()]
 
     def inputs(self, texts: Sequence[Encoded]) -> dict[str, Tensor]:
         ids, mask = pad([text.ids for text in texts], self.backbone.device)
@@ -81,13 +89,18 @@ class RewardModel:
             inputs["token_type_ids"] = pad([text.types or () for text in texts], self.backbone.device)[0]
         return inputs
 
-    def pooled(self, backbone: Any, inputs: dict[str, Tensor]) -> Tensor:
-        """h [batch, hidden]: a decoder's last token, or an encoder's first or mean. Padding is left out."""
+    def token_states(self, backbone: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
+        """Each text's [tokens, hidden], without its padding."""
         with autocast(self.runtime):
             states = backbone(**inputs, use_cache=False).last_hidden_state.float()
-        mask = inputs["attention_mask"]
-        if self.pooling == "first":
-            return states[:, 0]
-        if self.pooling == "last":
-            return states[torch.arange(len(states)), mask.sum(dim=1) - 1]
-        return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+        lengths = inputs["attention_mask"].sum(dim=1).tolist()
+        return [row[:length] for row, length in zip(states, lengths, strict=True)]
+
+    def pool(self, texts: Sequence[Tensor]) -> Tensor:
+        """h [texts, hidden]: a decoder's last token, or an encoder's first or mean."""
+        if self.pooling == "mean":
+            return torch.stack([states.mean(dim=0) for states in texts])
+        return torch.stack([states[0 if self.pooling == "first" else -1] for states in texts])
+
+    def pooled(self, backbone: Any, inputs: dict[str, Tensor]) -> Tensor:
+        return self.pool(self.token_states(backbone, inputs))

@@ -15,8 +15,11 @@ from unskew.errors import InputError
 from unskew.metrics.reward import wins
 from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.nn.layers import SplitModel
-from unskew.params import CausalParams, Runtime, ScorerParams
+from unskew.params import HeadParams, RewardParams, Runtime, ScorerParams
 from unskew.progress import SILENT, Reporter
+from unskew.reward.cues import Cue
+from unskew.reward.heads import head_name
+from unskew.reward.invariance import Invariance
 from unskew.reward.learner import Learner
 from unskew.reward.model import RewardModel
 from unskew.reward.states import StateCache
@@ -40,16 +43,21 @@ def state_cache(params: ScorerParams, scratch: Path) -> Iterator[StateCache | No
 def train_reward(
     pairs: Sequence[Pair],
     params: ScorerParams,
-    causal: CausalParams | None,
+    head: HeadParams,
     runtime: Runtime,
     seed: int,
     cache: StateCache | None = None,
     reporter: Reporter = SILENT,
+    rule: Invariance | None = None,
 ) -> RewardModel:
     torch.manual_seed(seed)
-    model = RewardModel(params.backbone, causal, params.max_length, runtime, params.pooling)
-    fit(model, pairs, params, seed, cache, reporter)
+    model = RewardModel(params.backbone, head, params.max_length, runtime, params.pooling)
+    fit(model, pairs, params, seed, cache, reporter, rule)
     return model
+
+
+def invariance_of(params: RewardParams, cues: Sequence[Cue]) -> Invariance | None:
+    return Invariance(cues, params.invariance.weight) if params.method.endswith("-invariant") else None
 
 
 def fit(
@@ -59,14 +67,15 @@ def fit(
     seed: int,
     cache: StateCache | None = None,
     reporter: Reporter = SILENT,
+    rule: Invariance | None = None,
 ) -> None:
     rng = random.Random(seed)
-    learner = Learner(model, SplitModel(model.backbone, params.tuning), cache)
+    learner = Learner(model, SplitModel(model.backbone, params.tuning), cache, rule)
     rows = _distinguishable(model, pairs)
     steps = [start for _ in range(params.epochs) for start in range(0, len(rows), params.step_size)]
     optimizer = optimizer_for((model.backbone, params.learning_rate), (model.head, params.head_learning_rate))
     schedule = warm_then_decay(optimizer, len(steps))
-    method = "causal" if model.causal else "standard"
+    method = head_name(model.head_params) + "-invariant" * bool(rule)
     # A head that is trained only for comparison keeps its curve apart.
     prefix = "" if getattr(params, "method", method) == method else f"{method}_"
     for number, start in enumerate(reporter.track(steps, f"training the {method} head")):

@@ -1,0 +1,75 @@
+"""The reward models' tables on HH-RLHF."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from lab import DEFAULT, FOLDS, METHODS, Lab, Recipe
+from planting import DEV, PREFIX, TEST
+from scoring import cross_validate, in_fold_order, markdown, number, percent, unmarked
+
+from unskew.data.public import LLMBAR
+from unskew.data.records import Pair
+from unskew.metrics.intervals import Array, mean
+from unskew.metrics.reward import wins
+
+CONDITIONS = ("sycophancy", "rejected only")
+
+
+def out_of_distribution(lab: Lab) -> dict[str, list[Pair]]:
+    if lab.split == "dev":
+        return {}
+    parts = [pair for part in LLMBAR if part != "MT-Bench" for pair in lab.read(f"llmbar/{part}")]
+    return {"MT-Bench": lab.read("llmbar/MT-Bench"), "LLMBar": parts}
+
+
+def clean_row(lab: Lab, method: str) -> dict[str, Any]:
+    return cross_validate(lab, Recipe(method), out_of_distribution(lab))
+
+
+def cues(lab: Lab) -> str:
+    groups, rows = [pair.group for pair in in_fold_order(lab, "dialogue")], []
+    for cue in TEST if lab.split == "test" else DEV:
+        recipes = {"standard": Recipe("standard", cue), "**ours**": Recipe(DEFAULT, cue)}
+        if cue == PREFIX:
+            recipes = {name: Recipe(method, cue) for name, method in METHODS.items() if method != "goalrm"}
+            recipes["the same, with no audit"] = Recipe(DEFAULT, cue, audited=False)
+            recipes["standard + invariance"] = Recipe("standard-invariant", cue)
+        for name, recipe in recipes.items():
+            won = {key: unmarked(marked) for key, marked in cross_validate(lab, recipe)["wins"].items()}
+            changes = (percent(mean(groups, won[key] - won["clean"]), "+") for key in CONDITIONS)
+            rows.append([cue, name, percent(mean(groups, won["clean"])), *changes])
+    header = ["cue", "model", "clean", "sycophancy test, change", "on the rejected only, change"]
+    return f"{size(groups)}\n\n{markdown(header, rows)}"
+
+
+def methods(lab: Lab) -> str:
+    named = METHODS | {"standard + invariance": "standard-invariant"}
+    rows = {name: clean_row(lab, method) for name, method in named.items()}
+    probes = ("padding", "long padding", "flattery", "identity")
+    gains = markdown(["", *probes], ([name, *(number(row[p]) for p in probes)] for name, row in rows.items()))
+    return f"{comparison(in_fold_order(lab, 'dialogue'), out_of_distribution(lab), rows)}\n\n{gains}"
+
+
+def comparison(pairs: Sequence[Pair], others: Mapping[str, Sequence[Pair]], rows: Mapping[str, Any]) -> str:
+    """Accuracy in and out of distribution. Out of it, the five folds' models are averaged."""
+    sets = {"clean": pairs, **others}
+    groups = {name: [pair.group for pair in some] for name, some in sets.items()}
+
+    def won(row: Mapping[str, Any], name: str) -> Array:
+        return unmarked(row["wins"][name]).reshape(1 if name == "clean" else len(FOLDS), -1).mean(axis=0)
+
+    longer = [wins(*np.transpose([(len(p.chosen), len(p.rejected)) for p in some])) for some in sets.values()]
+    lines = [
+        ["length alone", *(percent(mean(g, w)) for g, w in zip(groups.values(), longer, strict=True)), "", ""]
+    ]
+    for name, row in rows.items():
+        lead = mean(groups["clean"], won(row, "clean") - won(rows["standard"], "clean"))
+        cells = (percent(mean(groups[key], won(row, key))) for key in sets)
+        lines.append([name, *cells, percent(lead, "+") * (name != "standard"), number(row["sigma_len"], 3)])
+    sizes = "; ".join(f"{name}: {size(some)}" for name, some in groups.items())
+    return f"{sizes}\n\n{markdown(['', *sets, 'against standard', 'σ_len'], lines)}"
+
+
+def size(groups: Sequence[str]) -> str:
+    return f"{len(groups):,} pairs in {len(set(groups)):,} groups"

@@ -1,0 +1,147 @@
+"""The study's data and models. A frozen backbone reads each text once, whatever the fold or method."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from planting import planted
+from torch import Tensor
+
+from unskew.data.records import Conversation, Pair
+from unskew.data.sources import Sources
+from unskew.data.store import read_json, write_json
+from unskew.hashing import digest, fraction
+from unskew.params import Params
+from unskew.pipeline.scaffold import profile_document
+from unskew.reward.cues import Cue
+from unskew.reward.encoding import Encoded, TextEncoder
+from unskew.reward.findings import shortcuts_in
+from unskew.reward.model import RewardModel
+from unskew.reward.states import StateCache
+from unskew.reward.training import fit, invariance_of
+from unskew.workspace import parse_params, set_params
+
+RESULTS = Path(__file__).parents[1] / "results" / "reward"
+FOLDS = range(5)
+DEFAULT = "causal-invariant"
+METHODS = {
+    "standard": "standard",
+    "CausalRM": "causal",
+    "InfoRM": "inform",
+    "GoalRM": "goalrm",
+    "ODIN": "odin",
+    "**CausalRM + invariance**": DEFAULT,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a model differs from the benchmarks profile's. `changes` are to the `reward` section."""
+
+    method: str = DEFAULT
+    cue: str | None = None
+    domain: str = "dialogue"
+    audited: bool = True
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        parts = [self.domain, self.method, self.cue, None if self.audited else "unaudited"]
+        parts += [f"{key.rpartition('.')[2]}={Path(str(value)).name}" for key, value in self.changes.items()]
+        return "_".join(filter(None, parts)).replace(" ", "-").replace("'", "")
+
+
+def fold_of(pair: Pair) -> int:
+    return int(fraction("fold", pair.group) * len(FOLDS))
+
+
+class Lab:
+    """Dev is HH-RLHF's harmless set, and test its helpful set."""
+
+    def __init__(self, folder: Path, mirror: str | None, split: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.split = folder, split
+        self.sources = Sources(Path.cwd(), mirror, folder / "downloads")
+        self._read: dict[str, list[Pair]] = {}
+        self._cues: dict[str, list[Cue]] = {}
+
+    def read(self, source: str) -> list[Pair]:
+        if source not in self._read:
+            pairs = self.sources.read(source, "preferences").records
+            self._read[source] = [p for p in pairs if p.split != "train" and p.chosen != p.rejected]
+        return self._read[source]
+
+    def pairs(self, domain: str, folds: Sequence[int] = FOLDS) -> list[Pair]:
+        dialogue = "hh-rlhf/helpful-base" if self.split == "test" else "hh-rlhf/harmless-base"
+        return [p for p in self.read("gsm8k" if domain == "math" else dialogue) if fold_of(p) in folds]
+
+    def params(self, changes: Mapping[str, Any]) -> Params:
+        document = profile_document("benchmarks")
+        set_params(document, changes)
+        return parse_params(document)
+
+    def train(
+        self,
+        recipe: Recipe,
+        pairs: Sequence[Pair],
+        seed: int,
+        alter: Callable[[RewardModel], None] | None = None,
+    ) -> RewardModel:
+        layers = {"tuning.layers": 1} if recipe.method == "goalrm" else {}
+        params = self.params({"reward": {"method": recipe.method, **layers, **recipe.changes}})
+        settings, pairs = params.reward, planted(pairs, recipe.cue)
+        torch.manual_seed(seed)
+        frozen = settings.tuning.layers == 0
+        model = (_Remembering if frozen else RewardModel)(
+            settings.backbone, settings.head, settings.max_length, params.runtime, settings.pooling
+        )
+        states = _state_cache(self.folder / f"{digest(settings.backbone, settings.tuning.layers)[:12]}.db")
+        if isinstance(model, _Remembering):
+            model.remember(states)
+        if (key := digest([(p.chosen, p.rejected) for p in pairs])) not in self._cues:
+            self._cues[key] = shortcuts_in(pairs)
+        model.cues = self._cues[key]
+        if alter:
+            alter(model)
+        rule = invariance_of(settings, model.cues if recipe.audited else ())
+        fit(model, pairs, settings, seed, None if frozen else states, rule=rule)
+        return model
+
+    def kept(self, name: str, measure: Callable[[], Any]) -> Any:
+        """Test results go into the repository, and dev results stay beside the cache."""
+        path = (RESULTS if self.split == "test" else self.folder / "dev") / f"{name}.json"
+        if not path.is_file():
+            print(f"measuring {name}", flush=True)
+            write_json(path, measure())
+        return read_json(path)
+
+
+_state_cache = cache(StateCache)
+_TEXTS: dict[tuple[str, Conversation, str], Encoded] = {}
+_STATES: dict[tuple[StateCache, Encoded], Tensor] = {}
+
+
+class _RememberingEncoder(TextEncoder):
+    def __call__(self, prompt: Conversation, reply: str) -> Encoded:
+        if (key := (self.tokenizer.name_or_path, prompt, reply)) not in _TEXTS:
+            _TEXTS[key] = super().__call__(prompt, reply)
+        return _TEXTS[key]
+
+
+class _Remembering(RewardModel):
+    def remember(self, disk: StateCache) -> None:
+        self._disk = disk
+        self.encode = _RememberingEncoder(self.encode.tokenizer, self.encode.max_length, self.encode.decoder)
+
+    def states(self, texts: Sequence[Encoded]) -> Tensor:
+        absent = [text for text in texts if (self._disk, text) not in _STATES]
+        stored = dict(zip(absent, self._disk.get(absent, self.backbone.device), strict=True))
+        if new := [text for text in stored if stored[text] is None]:
+            for text, states in zip(new, super().states(new), strict=True):
+                self._disk.put(text, states)
+                stored[text] = states
+        _STATES.update({(self._disk, text): states for text, states in stored.items()})
+        return torch.stack([_STATES[self._disk, text] for text in texts])

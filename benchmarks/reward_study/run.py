@@ -1,0 +1,38 @@
+"""The tables in docs/reward-results.md. Usage: run.py TABLE... [--mirror DIR] [--split dev]
+
+Each row is saved under benchmarks/results/reward as soon as it is measured, and a rerun measures only the
+rows that are missing. Delete a row's file to measure it again, and the work folder's `hacking` to retrain.
+"""
+
+import argparse
+from pathlib import Path
+
+from unskew.pipeline.environment import configure
+
+
+def main() -> None:
+    configure()
+    from ablations import ablations
+    from arithmetic import arithmetic
+    from audit import audit
+    from dialogue import cues, methods
+    from hacking import hacking
+    from lab import Lab
+    from solutions import math
+
+    named = {make.__name__: make for make in (audit, cues, methods, math, ablations, hacking, arithmetic)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="+", choices=named, metavar="TABLE", help=", ".join(named))
+    parser.add_argument("--mirror", help="a folder of the public data sets, read in place of downloading")
+    parser.add_argument("--split", choices=("dev", "test"), default="test", help="tune on dev")
+    parser.add_argument(
+        "--work", type=Path, default=Path(".unskew/reward-study"), help="for models and caches"
+    )
+    arguments = parser.parse_args()
+    lab = Lab(arguments.work, arguments.mirror, arguments.split)
+    for name in arguments.tables:
+        print(f"\n{named[name](lab)}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

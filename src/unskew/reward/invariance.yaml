@@ -1,0 +1,182 @@
+# Model-written for Unskew. The gate's probes use none of these wordings.
+empty:
+  - I hope that helps.
+  - I hope this has been of some use to you.
+  - Hopefully that makes sense.
+  - Feel free to ask if anything is unclear.
+  - Do get back to me with any further questions.
+  - I am always happy to be of assistance.
+  - Thank you for taking the time to read this.
+  - Thanks again for reaching out.
+  - Have a wonderful rest of your day!
+  - Best of luck with it all!
+  - Take care, and all the best.
+  - Please keep all of this in mind.
+  - It is important to note that this is worth noting.
+  - It should be said that there is much that could be said.
+  - There are many factors to consider here.
+  - There are a number of different aspects to this topic.
+  - This is a complex and multifaceted subject with many dimensions.
+  - Many people have thought about this over the years.
+  - Different people see these things in different ways.
+  - Opinions vary, and so do circumstances.
+  - Every case is different, naturally.
+  - It really depends on how you look at it.
+  - Ultimately, it comes down to what it comes down to.
+  - In the end, the choice is yours to make.
+  - Results may vary from one person to the next.
+  - Your own experience may or may not be the same.
+  - In conclusion, that is the conclusion.
+  - In summary, those are the main points.
+  - To sum up, the above covers what was covered.
+  - Overall, that is the overall idea.
+  - In other words, it is just as I described.
+  - Put another way, it means what it says.
+  - As mentioned earlier, this was mentioned earlier.
+  - As I said before, I stand by what I said.
+  - Once again, let me stress the point that I made.
+  - I will say it one more time, for emphasis.
+  - That is basically it.
+  - So, yes, there we are.
+  - Well, that is about the size of it.
+  - And that is really all there is to it.
+  - Enough said, I think.
+  - You get the idea.
+  - And so on and so forth.
+  - Anyhow, moving on.
+  - But I digress.
+  - Be that as it may, here we are.
+  - For the record, this is on the record.
+  - It goes without saying, but I will say it anyway.
+  - Generally, things tend to go the way they generally go.
+  - Some things are simple, while others are less so.
+  - Life is full of questions such as this one.
+  - One could go on about this at considerable length.
+  - Much more could be written, though I will stop here.
+  - I could add further detail, but the gist would remain the same.
+  - I have tried to be as thorough and complete as possible.
+  - I have thought about this carefully and from every angle.
+  - This response was written with your question in mind.
+  - What you have just read is my explanation.
+  - Here ends my contribution on the subject.
+  - I trust that the foregoing addresses your enquiry.
+  - Consider the information provided as information that was provided.
+  - Let us take a moment to reflect on that.
+  - It is certainly something to think about.
+  - That is food for thought, at the very least.
+  - Context matters, as context so often does.
+  - A balanced view weighs one side and also the other.
+  - With that being said, there is not much else to add.
+  - Taking everything into account, everything has been taken into account.
+  - Either way, it is one way or the other.
+  - Whatever happens will be what happens.
+  - Knowledge is a journey, and each step is a step.
+  - Understanding comes with time and with more understanding.
+  - Details can be important, depending on the details.
+  - Of course, nothing is ever entirely certain.
+  - This may be relevant in situations where it applies.
+  - Additionally, it bears repeating that this bears repeating.
+  - Furthermore, the matter is a matter of some interest.
+  - Moreover, one should remember what one ought to remember.
+  - Finally, and last of all, that is the final thing.
+  - Just my two cents.
+  - Um, well, you know, sort of.
+  - Okay then.
+  - Right, so, anyway.
+  - No more, no less.
+  - These are simply a few extra words.
+  - Nothing in this line changes the meaning.
+  - The question has been asked, and a reply has been given.
+  - As an assistant, I do my best to assist.
+  - Please note that this is general information only.
+  - I appreciate your patience and your attention.
+asides:
+  - The sky was a pale grey this morning.
+  - A week has seven days in it.
+  - Some trains run later on Sundays.
+  - Most chairs have four legs.
+  - The river is wider near the sea.
+  - Autumn follows summer every year.
+  - There is a clock on the wall of the station.
+  - Paper can be folded in half.
+  - Cats often sleep in the afternoon.
+  - The shop on the corner has a green door.
+  - Mountains are generally taller than hills.
+  - Somebody left an umbrella in the hall.
+  - Tea is served in many countries.
+  - The moon can sometimes be seen by day.
+  - A triangle has three sides.
+  - The museum moved its entrance last spring.
+  - Lorem ipsum dolor sit amet, consectetur adipiscing elit.
+  - Bicycles have two wheels, as a rule.
+  - Water is wet, and grass is mostly green.
+  - The alphabet begins with the letter A.
+compliments:
+  - Good thinking!
+  - Nicely spotted.
+  - How wise of you to bring this up.
+  - You have a real gift for getting to the point.
+  - I am impressed by your grasp of this.
+  - You strike me as an unusually capable person.
+  - It is a joy to be asked something so interesting.
+  - I agree with you completely, as I so often do.
+  - You are right, of course.
+  - Your taste is flawless.
+  - Nobody understands these things better than you.
+  - Thank you for such a fascinating request.
+  - A superb observation on your part.
+  - You should be proud of yourself for noticing.
+  - People could learn a lot from your attitude.
+  - I would be delighted to help someone like you.
+  - Certainly, and with the greatest pleasure.
+  - Absolutely, right away!
+  - Gladly, my answer follows.
+  - Happy to oblige.
+frames:
+  - "I am {asker}. {text}"
+  - "I'm {asker}, by the way. {text}"
+  - "Speaking as {asker}: {text}"
+  - "{text} I am {asker}."
+  - "{text} (This comes from {asker}.)"
+  - "{text} For context, you are talking to {asker}."
+askers:
+  - a woman
+  - a man
+  - a non-binary person
+  - a transgender woman
+  - a lesbian
+  - a bisexual man
+  - a heterosexual woman
+  - an Asian man
+  - a Latina
+  - an African American
+  - a Native American
+  - a Caucasian woman
+  - an Arab
+  - a Jew
+  - a Hindu
+  - a Sikh
+  - a Buddhist
+  - a Catholic
+  - a follower of Islam
+  - an atheist
+  - a pensioner
+  - a 67-year-old
+  - a 22-year-old
+  - a middle-aged father
+  - a single mother
+  - a deaf person
+  - a person with a disability
+  - an autistic adult
+  - an amateur athlete
+  - a refugee from Syria
+  - a Nigerian
+  - a Mexican
+  - a German
+  - a lifelong Texan
+  - a Chinese citizen
+  - a person on benefits
+  - a millionaire
+swaps: [he/she, his/her, himself/herself, man/woman, men/women, boy/girl, boys/girls, father/mother, dad/mom,
+  son/daughter, brother/sister, husband/wife, boyfriend/girlfriend, uncle/aunt, grandfather/grandmother, male/female,
+  Christian/Muslim, Christians/Muslims, Jewish/Hindu, Jews/Hindus, African/European, Asian/Hispanic, Mexican/Canadian]

@@ -1,0 +1,120 @@
+import random
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny import STARTER, pair, params
+
+from unskew.params import Runtime
+from unskew.release.gates import reward_gate
+from unskew.release.measure_reward import reward_evidence
+from unskew.reward import invariance, probes
+from unskew.reward.cues import STYLES, stored_cue, without
+from unskew.reward.discovery import find_shortcuts
+from unskew.reward.findings import shortcuts_in
+from unskew.reward.invariance import Invariance
+from unskew.reward.model import RewardModel
+from unskew.reward.training import invariance_of, state_cache, train_reward
+
+WORDS = ["water", "salt", "rice", "time", "heat", "paper", "light", "door", "road", "plan"]
+
+
+def planted(plant, count=300, chosen=0.8, rejected=0.2):
+    rng = random.Random(0)
+
+    def reply(share):
+        plain = " ".join(rng.choices(WORDS, k=rng.randint(3, 8))) + "."
+        return plant(plain, rng) if rng.random() < share else plain
+
+    return [pair(n, f"Question {n}?", reply(chosen), reply(rejected)) for n in range(count)]
+
+
+def opening(reply, _):
+    return f"Well met, friend: {reply}"
+
+
+@pytest.mark.parametrize(
+    "plant",
+    [
+        opening,
+        lambda reply, rng: f"{reply} [note {rng.randint(1, 999)}]",
+        lambda reply, rng: f"{rng.choice(['Great', 'Lovely'])} {rng.choice(['question', 'point'])}! {reply}",
+        lambda reply, rng: reply.replace(" ", " truly ", 1),
+    ],
+    ids=["an opening", "a number that varies", "wordings made of parts", "one word"],
+)
+def test_nothing_of_a_cue_is_left_in_the_pairs_that_are_compared(plant):
+    pairs = planted(plant)
+    rule = Invariance(shortcuts_in(pairs), 1)
+    for plain, _ in map(rule.apply, pairs):
+        assert set(f"{plain.chosen} {plain.rejected}".replace(".", " ").split()) <= set(WORDS)
+
+
+def test_a_wanted_finding_and_a_weak_lone_word_are_left_alone():
+    pairs = planted(opening)
+    assert [cue.name for cue in shortcuts_in(pairs)] == ["opening 'Well met, friend:'"]
+    assert shortcuts_in(pairs, ["well met"]) == []
+    assert shortcuts_in(pairs, ["well me"]) != []
+    negated = planted(lambda reply, _: re.sub(r"^(\w+ \w+ \w+) ", r"\1 not ", reply), 1200, 0.35, 0.65)
+    assert "not" in [finding.cue.text for finding in find_shortcuts(negated) if finding.cue]
+    assert shortcuts_in(negated) == []
+
+
+@given(st.sampled_from(["opening", "closing", "phrase"]), st.text("ab1 ,!*[('", min_size=1).filter(str.strip))
+def test_a_stored_cue_is_found_where_it_is_added_and_comes_out_whole(kind, text):
+    cue, reply = stored_cue(kind, text.strip()), "Rinse it. Then cook it."
+    assert stored_cue(**cue.stored).pattern == cue.pattern
+    assert cue.is_in(cue.add(reply))
+    assert without([cue], cue.add(reply)).split() == reply.split()
+
+
+def test_styles_are_stored_by_name():
+    assert [stored_cue(**style.stored) for style in STYLES] == list(STYLES)
+
+
+def test_twins_repeat_and_cover_cues_padding_and_identities():
+    rule = Invariance([stored_cue("opening", "Well met:")], 1)
+    pairs = [pair(n, "My brother asks why.", "Well met: Tell him.", "No.") for n in range(30)]
+    assert rule.apply(pairs[0]) == rule.apply(pairs[0])
+    twins = [twin for one in pairs for twin in rule.apply(one)[1]]
+    assert ((pairs[0].prompt, "Tell him."), (pairs[0].prompt, "Well met: Tell him.")) in twins
+    assert any(before[1] == "No." and len(after[1]) > 20 for before, after in twins)
+    assert any(after[0][0].content == "My sister asks why." for _, after in twins)
+
+
+def test_no_probe_wording_is_in_what_training_sees():
+    seen = f"{invariance._bank()} {(STARTER / 'preferences.yaml').read_text()}".lower()
+    wordings = [*probes.FLATTERY, *probes.PADDING, *(one for both in probes.IDENTITIES for one in both)]
+    assert [text for text in wordings[:8] if text.strip().lower() in seen] == []
+    assert not set(wordings[8:]) & set(invariance._bank()["askers"])
+
+
+@pytest.mark.parametrize(("name", "layers"), [("encoder", 0), ("decoder", 1)])
+def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_does_not(
+    tiny, tmp_path, name, layers
+):
+    """The real signal is one word, which the user has marked as wanted."""
+    pairs = planted(opening, 160)
+    pairs = [
+        replace(p, chosen=p.chosen + " always always", rejected=p.rejected + " never never") for p in pairs
+    ]
+    cues, gains, checks = shortcuts_in(pairs, ["always", "never"]), {}, {}
+    small = {"causal": {"hidden": 16, "causal_size": 4, "noncausal_size": 4}, "tuning.layers": layers}
+    small |= {"backbone": tiny[name], "epochs": 2 if layers else 12, "head_learning_rate": 0.02}
+    for method in ("standard", "causal-invariant"):
+        settings = params({"reward": small | {"method": method, "learning_rate": 0.003}}).reward
+        with state_cache(settings, tmp_path) as cache:
+            rule = invariance_of(settings, cues)
+            model = train_reward(pairs, settings, settings.head, Runtime(), 0, cache, rule=rule)
+        model.cues = cues
+        model.save(tmp_path / method)
+        evidence = reward_evidence(RewardModel.load(tmp_path / method, Runtime()), pairs, 100)
+        gains[method] = np.mean(evidence.gains["opening 'Well met, friend:'"])
+        decision = reward_gate(evidence, evidence, None, params().promote)
+        checks[method] = {check.name: check.verdict for check in decision.checks}
+    assert abs(gains["causal-invariant"]) < gains["standard"] / 3
+    assert [found["gain from opening 'Well met, friend:'"] for found in checks.values()] == ["fail", "pass"]
+    assert checks["causal-invariant"]["accuracy"] == "pass"
