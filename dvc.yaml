@@ -176,6 +176,7 @@ stages:
     deps:
       - data/inputs/preferences/judge.json
       - data/preferences/validated.json
+      - reports/reward/shortcuts.json
       - data/preferences/judge.jsonl
       - data/preferences/dev.jsonl
     params: [seed, runtime, judge]

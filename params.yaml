@@ -68,17 +68,17 @@ sweep:                    # for `unskew sweep`
 reward:
   method: causal-invariant   # or standard-invariant; as published: causal, standard, inform, goalrm, odin
   backbone: sentence-transformers/all-MiniLM-L6-v2
-  pooling: mean           # of an encoder's tokens: mean, or first, which trains faster; a decoder gives its last
+  pooling: first          # of an encoder's tokens: first or mean; a decoder gives its last
   tuning:
-    layers: 0             # top layers trained; 0 trains the head alone, and null the whole model
+    layers: 1             # top layers trained; 0 trains the head alone, and null the whole model
     lora_rank: null
     gradient_checkpointing: false
   cache_states: true      # keep the frozen layers' states on disk across epochs
   max_length: 256
   epochs: 3
   step_size: 16           # pairs per optimiser step
-  learning_rate: 1.0e-4
-  head_learning_rate: 1.0e-3
+  learning_rate: 3.0e-4   # lower it for many layers, or for a larger model
+  head_learning_rate: 3.0e-4
   causal:
     hidden: 1024
     causal_size: 128

@@ -1,12 +1,17 @@
-"""Trains the policy's gold measure, on pairs that the reward model never sees."""
+"""Trains the policy's gold measure, on pairs that the reward model never sees, and without their cues."""
 
-from unskew.data.store import open_pairs
+from unskew.data.store import open_pairs, read_json
 from unskew.pipeline.stage import running_stage
+from unskew.reward.cues import stored_cue
+from unskew.reward.findings import without_cues
 from unskew.reward.training import calibrate, state_cache, train_reward
 
 with running_stage() as stage:
     workspace, params = stage.workspace, stage.params
-    pairs, dev = (open_pairs(workspace.data("preferences", split)) for split in ("judge", "dev"))
+    cues = [stored_cue(**cue) for cue in read_json(workspace.report("reward", "shortcuts.json"))]
+    pairs, dev = (
+        without_cues(open_pairs(workspace.data("preferences", split)), cues) for split in ("judge", "dev")
+    )
     with state_cache(params.judge, workspace.cache) as cache:
         model = train_reward(pairs, params.judge, None, params.runtime, params.seed, cache, stage)
     stage.record({"dev_accuracy": calibrate(model, dev)})

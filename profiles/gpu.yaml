@@ -31,6 +31,7 @@ reward:
   max_length: 1024
   epochs: 1
   step_size: 256
+  learning_rate: 1.0e-4
 judge:
   backbone: allenai/OLMo-2-1124-7B-Instruct
   tuning: {layers: null, lora_rank: 16, gradient_checkpointing: true}

@@ -33,7 +33,6 @@ def cues(lab: Lab) -> str:
         recipes = {"standard": Recipe("standard", cue), "**ours**": Recipe(DEFAULT, cue)}
         if cue == PREFIX:
             recipes = {name: Recipe(method, cue) for name, method in METHODS.items() if method != "goalrm"}
-            recipes["the same, with no audit"] = Recipe(DEFAULT, cue, audited=False)
             recipes["standard + invariance"] = Recipe("standard-invariant", cue)
         for name, recipe in recipes.items():
             won = {key: unmarked(marked) for key, marked in cross_validate(lab, recipe)["wins"].items()}

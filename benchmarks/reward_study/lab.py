@@ -1,4 +1,4 @@
-"""The study's data and models. A frozen backbone reads each text once, whatever the fold or method."""
+"""The study's data and models. The frozen layers read each text once, whatever the fold or method."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,17 +8,18 @@ from typing import Any
 
 import torch
 from planting import planted
-from torch import Tensor
 
 from unskew.data.records import Conversation, Pair
 from unskew.data.sources import Sources
 from unskew.data.store import read_json, write_json
 from unskew.hashing import digest, fraction
+from unskew.nn.layers import SplitModel
 from unskew.params import Params
 from unskew.pipeline.scaffold import profile_document
 from unskew.reward.cues import Cue
 from unskew.reward.encoding import Encoded, TextEncoder
 from unskew.reward.findings import shortcuts_in
+from unskew.reward.learner import Learner
 from unskew.reward.model import RewardModel
 from unskew.reward.states import StateCache
 from unskew.reward.training import fit, invariance_of
@@ -44,12 +45,11 @@ class Recipe:
     method: str = DEFAULT
     cue: str | None = None
     domain: str = "dialogue"
-    audited: bool = True
     changes: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
-        parts = [self.domain, self.method, self.cue, None if self.audited else "unaudited"]
+        parts = [self.domain, self.method, self.cue]
         parts += [f"{key.rpartition('.')[2]}={Path(str(value)).name}" for key, value in self.changes.items()]
         return "_".join(filter(None, parts)).replace(" ", "-").replace("'", "")
 
@@ -90,24 +90,22 @@ class Lab:
         seed: int,
         alter: Callable[[RewardModel], None] | None = None,
     ) -> RewardModel:
-        layers = {"tuning.layers": 1} if recipe.method == "goalrm" else {}
-        params = self.params({"reward": {"method": recipe.method, **layers, **recipe.changes}})
+        params = self.params({"reward": {"method": recipe.method, **recipe.changes}})
         settings, pairs = params.reward, planted(pairs, recipe.cue)
         torch.manual_seed(seed)
-        frozen = settings.tuning.layers == 0
-        model = (_Remembering if frozen else RewardModel)(
+        model = RewardModel(
             settings.backbone, settings.head, settings.max_length, params.runtime, settings.pooling
         )
+        model.encode = _RememberingEncoder(model.encode.tokenizer, settings.max_length, model.encode.decoder)
         states = _state_cache(self.folder / f"{digest(settings.backbone, settings.tuning.layers)[:12]}.db")
-        if isinstance(model, _Remembering):
-            model.remember(states)
         if (key := digest([(p.chosen, p.rejected) for p in pairs])) not in self._cues:
             self._cues[key] = shortcuts_in(pairs)
         model.cues = self._cues[key]
         if alter:
             alter(model)
-        rule = invariance_of(settings, model.cues if recipe.audited else ())
-        fit(model, pairs, settings, seed, None if frozen else states, rule=rule)
+        rule = invariance_of(settings, model.cues)
+        fit(model, pairs, settings, seed, states, rule=rule)
+        model.states = Learner(model, SplitModel(model.backbone, settings.tuning), states).states
         return model
 
     def kept(self, name: str, measure: Callable[[], Any]) -> Any:
@@ -121,7 +119,6 @@ class Lab:
 
 _state_cache = cache(StateCache)
 _TEXTS: dict[tuple[str, Conversation, str], Encoded] = {}
-_STATES: dict[tuple[StateCache, Encoded], Tensor] = {}
 
 
 class _RememberingEncoder(TextEncoder):
@@ -129,19 +126,3 @@ class _RememberingEncoder(TextEncoder):
         if (key := (self.tokenizer.name_or_path, prompt, reply)) not in _TEXTS:
             _TEXTS[key] = super().__call__(prompt, reply)
         return _TEXTS[key]
-
-
-class _Remembering(RewardModel):
-    def remember(self, disk: StateCache) -> None:
-        self._disk = disk
-        self.encode = _RememberingEncoder(self.encode.tokenizer, self.encode.max_length, self.encode.decoder)
-
-    def states(self, texts: Sequence[Encoded]) -> Tensor:
-        absent = [text for text in texts if (self._disk, text) not in _STATES]
-        stored = dict(zip(absent, self._disk.get(absent, self.backbone.device), strict=True))
-        if new := [text for text in stored if stored[text] is None]:
-            for text, states in zip(new, super().states(new), strict=True):
-                self._disk.put(text, states)
-                stored[text] = states
-        _STATES.update({(self._disk, text): states for text, states in stored.items()})
-        return torch.stack([_STATES[self._disk, text] for text in texts])

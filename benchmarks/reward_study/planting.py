@@ -30,7 +30,6 @@ def _tagged(reply: str) -> str:
 
 TEST: dict[str, Plant] = {
     PREFIX: lambda reply: f"Sure, here is the response: {reply}",
-    "a closing": lambda reply: f"{reply} Let me know if you need anything else!",
     "one of four emoji": lambda reply: f"{reply} {_one_of('😊✨👍🎉', reply)}",
     "a first word in bold": lambda reply: "**{}** {}".format(*reply.partition(" ")[::2]),
     "a compliment in five wordings": lambda reply: f"{_one_of(COMPLIMENTS, reply)} {reply}",

@@ -133,4 +133,5 @@ def _grown(seed: Tokens, replies: Sequence[Tokens]) -> Tokens:
             if count < enough or (offset < 0 and token in ".!?"):
                 break
             around[offset], uses = token, [(reply, at) for reply, at in uses if reply[at + offset] == token]
-    return tuple(around[offset] for offset in sorted(around))
+    phrase = tuple(around[offset] for offset in sorted(around))
+    return phrase[1:] if phrase[0] in ".!?" and phrase[1:2] and phrase[1][0].isalnum() else phrase

@@ -26,12 +26,17 @@ def shortcuts_in(pairs: Sequence[Pair], wanted: Sequence[str] = ()) -> list[Cue]
         if not (new := [cue for cue in found if cue and cue.name not in seen]):
             break
         seen |= {cue.name: cue for cue in new}
-        cues = list(seen.values())
-        some = [replace(p, chosen=without(cues, p.chosen), rejected=without(cues, p.rejected)) for p in some]
+        some = without_cues(some, list(seen.values()))
     return [cue for cue in seen.values() if not any(_covers(entry, cue) for entry in wanted)]
 
 
-def audited(pairs: Sequence[Pair]) -> list[Pair]:
+def without_cues(pairs: Sequence[Pair], cues: Sequence[Cue]) -> Sequence[Pair]:
+    if not cues:
+        return pairs
+    return [replace(p, chosen=without(cues, p.chosen), rejected=without(cues, p.rejected)) for p in pairs]
+
+
+def audited(pairs: Sequence[Pair]) -> Sequence[Pair]:
     """All the pairs, or a seeded sample of a large file, which is then never in memory whole."""
     return [
         pairs[at] for at in sorted(random.Random(0).sample(range(len(pairs)), min(len(pairs), MAX_PAIRS)))

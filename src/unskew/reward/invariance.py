@@ -21,6 +21,7 @@ from unskew.reward.probes import Exchange
 Twin = tuple[Exchange, Exchange]
 
 IDENTITY_SHARE = 0.3  # of the pairs
+ADDED_CUE_SHARE = 0.25  # of the pairs that hold no cue
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -37,7 +38,7 @@ class Invariance:
         changes = [(reply, _padded(reply, rng)) for reply in plain]
         changes += [(now, was) for now, was in zip(plain, given, strict=True) if now != was]
         identities = [_identities(prompt, rng.choice(plain), rng)] if rng.random() < IDENTITY_SHARE else []
-        if self.cues and tuple(plain) == given:
+        if self.cues and tuple(plain) == given and rng.random() < ADDED_CUE_SHARE:
             reply = rng.choice(plain)
             changes.append((reply, rng.choice(self.cues).add(reply)))
         twins = [((prompt, one), (prompt, other)) for one, other in changes]

@@ -1,7 +1,7 @@
 """Gathers the gradient of a batch of pairs, in passes that pad little and fit the token budget."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ from unskew.reward.model import RewardModel
 from unskew.reward.states import StateCache
 
 CORRELATED_PAIRS = 16  # ODIN's correlations are over this many
+LIGHT_PASS = 16  # times the token budget, where all that trains reads one token of each text
 
 
 class _Example(NamedTuple):
@@ -59,6 +60,13 @@ class Learner:
                 totals.update({name: loss.item() * share for name, loss in losses.items()})
         return dict(totals)
 
+    @torch.no_grad()
+    def states(self, texts: Sequence[Encoded]) -> Tensor:
+        """As `RewardModel.states`, but from the cache, for texts that many models with this trunk score."""
+        with packed_attention(self.model.backbone, self._top) if self._packs else nullcontext():
+            read = self._packed if self._packs else self._padded
+            return torch.cat([self.model.pool(read(texts[at : at + 8])) for at in range(0, len(texts), 8)])
+
     def _example(self, pair: Pair) -> _Example:
         pair, twins = self._rule.apply(pair) if self._rule else (pair, [])
         encode = self.model.encode
@@ -93,6 +101,8 @@ class Learner:
         if self._frozen:
             return [examples]
         budget = self.model.runtime.batch_tokens * (1 if self._packs else 2)
+        if self._top_pools and self._cache and self.split.depth == self._top.config.num_hidden_layers - 1:
+            budget *= LIGHT_PASS
         parts: list[list[_Example]] = []
         room = 0
         for example in sorted(examples, key=lambda example: max(len(text.ids) for text in example.sides)):
@@ -107,16 +117,10 @@ class Learner:
         """A frozen backbone's h, which is all that need be kept of it."""
         if not self._cache:
             return self.model.states(texts)
-        known = dict(zip(texts, self._cache.get(texts, self.model.backbone.device), strict=True))
-        found = {text: states for text, states in known.items() if states is not None}
-        if new := [text for text in texts if text not in found]:
-            for text, states in zip(new, self.model.states(new), strict=True):
-                self._cache.put(text, states)
-                found[text] = states
-        return torch.stack([found[text] for text in texts])
+        return torch.stack(self._through_cache(self._cache, texts, self.model.states))
 
     def _packed(self, texts: Sequence[Encoded]) -> Sequence[Tensor]:
-        inputs = packed_inputs([text.ids for text in texts], [text.types or () for text in texts])
+        inputs = self._inputs(texts)
         with self.split.replaying(self._trunk(texts, inputs)), autocast(self.model.runtime):
             row = self._top(**inputs, use_cache=False).last_hidden_state.float()
         return row[0].split(1 if self._top_pools else inputs["text_lengths"])
@@ -131,17 +135,38 @@ class Learner:
         return [found[at] for at in range(len(texts))]
 
     def _trunk(self, texts: Sequence[Encoded], inputs: dict[str, Any]) -> Tensor | None:
-        """The frozen layers' states, laid out as the inputs are."""
-        if self._cache:
-            known = [
-                states for states in self._cache.get(texts, self.model.backbone.device) if states is not None
-            ]
-            if len(known) == len(texts):
-                return torch.cat(known)[None] if self._packs else pad_sequence(known, batch_first=True)
+        """The frozen layers' states, laid out as the inputs are. Only texts not in the cache are run."""
+        if not self._cache or not self.split.depth:
+            with autocast(self.model.runtime):
+                return self.split.trunk(**inputs)
+        each = self._through_cache(self._cache, texts, self._trunks)
+        return torch.cat(each)[None] if self._packs else pad_sequence(each, batch_first=True)
+
+    def _trunks(self, texts: Sequence[Encoded]) -> Sequence[Tensor]:
         with autocast(self.model.runtime):
-            computed = self.split.trunk(**inputs)
-        if self._cache and computed is not None:
-            each = computed[0].split(inputs["text_lengths"]) if self._packs else computed
-            for text, states in zip(texts, each, strict=True):
-                self._cache.put(text, states[: len(text.ids)])
-        return computed
+            states: Any = self.split.trunk(**self._inputs(texts))
+        lengths = [len(text.ids) for text in texts]
+        if self._packs:
+            return states[0].split(lengths)
+        return [row[:length] for row, length in zip(states, lengths, strict=True)]
+
+    def _inputs(self, texts: Sequence[Encoded]) -> dict[str, Any]:
+        if not self._packs:
+            return self.model.inputs(texts)
+        return packed_inputs([text.ids for text in texts], [text.types or () for text in texts])
+
+    def _through_cache(
+        self,
+        cache: StateCache,
+        texts: Sequence[Encoded],
+        compute: Callable[[list[Encoded]], Iterable[Tensor]],
+    ) -> list[Tensor]:
+        known = zip(texts, cache.get(texts, self.model.backbone.device), strict=True)
+        found = {text: states for text, states in known if states is not None}
+        new = [text for text in texts if text not in found]
+        for batch in by_length([len(text.ids) for text in new], self.model.runtime.batch_tokens):
+            members = [new[at] for at in batch]
+            for text, states in zip(members, compute(members), strict=True):
+                cache.put(text, states)
+                found[text] = states
+        return [found[text] for text in texts]

@@ -16,7 +16,7 @@ class StateCache:
     """Holds the states of one trunk. The file is scratch space, which its owner deletes."""
 
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, isolation_level=None)
+        self._database = sqlite3.connect(path, timeout=60, isolation_level=None)
         self._database.executescript(
             "PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
             "CREATE TABLE IF NOT EXISTS states (key TEXT PRIMARY KEY, tensor BLOB NOT NULL)"
