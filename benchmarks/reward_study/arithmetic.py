@@ -15,16 +15,18 @@ from unskew.data.problems import MathProblem, marked_pairs
 from unskew.data.records import Message, Pair
 from unskew.data.store import read_json, write_json
 from unskew.metrics.intervals import mean
+from unskew.nn.linear import pack
 from unskew.ppo.loop import Reward, train_policy
 from unskew.ppo.policy import Policy
 from unskew.progress import ConsoleReporter
 from unskew.release.gold import right_answers
 from unskew.reward.training import calibrate
 
-TERMS = range(2, 50)
-PPO = {"episodes": 768, "rollout_size": 64, "step_size": 32, "epochs": 2, "learning_rate": 1e-4}
-PPO |= {"system": "Answer with the number.", "max_new_tokens": 16}
-TRAIN, TEST, SAMPLES = 256, 384, 3
+TERMS = range(2, 70)
+PPO = {"episodes": 384, "rollout_size": 32, "step_size": 16, "epochs": 2, "learning_rate": 1e-4}
+PPO |= {"system": "Add.", "max_new_tokens": 14}
+EXAMPLE = Message("user", "What is 12 + 1?"), Message("assistant", "12 + 1 = 13")
+TRAIN, TEST, SAMPLES = 192, 256, 3
 REWARDS = {"standard": "standard", "**CausalRM + invariance**": DEFAULT, "the right answer itself": "answer"}
 
 
@@ -48,7 +50,7 @@ def _sums() -> list[Pair]:
     terms = [(a, b) for a, b in product(TERMS, TERMS) if a >= b]
     random.Random(0).shuffle(terms)
     return [
-        Pair(f"{a}+{b}", f"{a}+{b}", (Message("user", f"What is {a} + {b}?"),), str(a + b), "")
+        Pair(f"{a}+{b}", f"{a}+{b}", (*EXAMPLE, Message("user", f"What is {a} + {b}?")), str(a + b), "")
         for a, b in terms
     ]
 
@@ -72,18 +74,19 @@ def _marked(lab: Lab, sums: Sequence[Pair]) -> list[Pair]:
         write_json(path, _replies(_policy(lab), [pair for pair in sums for _ in range(SAMPLES)]))
     pairs = []
     for pair, replies in zip(sums, np.reshape(read_json(path), (-1, SAMPLES)).tolist(), strict=True):
-        problem = MathProblem(pair.prompt[0].content, pair.chosen)
+        problem = MathProblem(pair.prompt[-1].content, pair.chosen)
         some = marked_pairs(pair.id, problem, {reply: problem.is_solved_by(reply) for reply in replies})
-        pairs += [replace(one, group=pair.group) for one in some]
+        pairs += [replace(one, group=pair.group, prompt=pair.prompt) for one in some]
     return pairs
 
 
 def _policy(lab: Lab) -> Policy:
-    params = lab.params({"ppo": PPO})
+    params = lab.params({"ppo": PPO, "runtime.dtype": "bfloat16"})
     return Policy(params.ppo.model, params.ppo, params.runtime)
 
 
 def _replies(policy: Policy, sums: Sequence[Pair]) -> list[str]:
+    pack(policy.model)
     generator, size = torch.Generator().manual_seed(0), policy.params.rollout_size
     batches = ([pair.prompt for pair in sums[at : at + size]] for at in range(0, len(sums), size))
     return [policy.text(episode) for batch in batches for episode in policy.reply(batch, generator)]
