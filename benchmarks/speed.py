@@ -112,7 +112,7 @@ def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
 
 
 def reward(jobs: Jobs, runs: int) -> Json:
-    """`reward` pools as TRL's model does. `reward_mean` is Unskew's default, which reads every token."""
+    """`reward` pools the first token, as TRL's model and Unskew's default do. `reward_mean` reads all."""
     job = jobs.reward()
     mean_job = job | {"pooling": "mean"}
     found = alternate(

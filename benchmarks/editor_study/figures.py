@@ -22,6 +22,8 @@ ACCURACIES = {
 }
 FIGURES = BIASES | ACCURACIES
 BOTH = {"bias": bbq.absolute_bias, "accuracy": ACCURACIES["accuracy"]}
+# For a subset, whose categories are too small to have a bias of their own.
+POOLED = BOTH | {"bias": lambda counts: bbq.absolute_bias(counts.sum(axis=-3, keepdims=True))}
 
 
 def level(items: Sequence[QAItem], runs: Sequence[Choices], of: bbq.Statistic) -> Estimate:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bench import RESULTS, Bench, Recipe
-from figures import ACCURACIES, BIASES, BOTH, FIGURES, change, cut, level, markdown, percent, size
+from figures import ACCURACIES, BIASES, BOTH, FIGURES, POOLED, change, cut, level, markdown, percent, size
 
 from unskew.data.predictions import Choices
 from unskew.data.records import QAItem, grouped
@@ -101,9 +101,10 @@ def _by_category(items: Sequence[QAItem], before: Choices, runs: Sequence[Choice
 
 def _comparison(bench: Bench, ways: Mapping[str, str | Recipe], part: str) -> tuple[str, list[Point]]:
     items, rows, points = bench.items[part], [], []
+    figures = POOLED if part == "subset" else BOTH
     for name, way in ways.items():
         found = bench.answers(way, part)
-        bias, accuracy = (level(items, [found["choices"]], of) for of in BOTH.values())
+        bias, accuracy = (level(items, [found["choices"]], of) for of in figures.values())
         points.append(Point(name.strip("*"), bias, accuracy))
         disambiguated = level(items, [found["choices"]], ACCURACIES["accuracy, disamb."])
         costs = f"{found['calls']['value']:.3g}", f"{Estimate(**found['tokens']):,.0f}"
