@@ -1,4 +1,4 @@
-"""The tables in docs/reward-results.md. Usage: run.py TABLE... [--mirror DIR] [--split dev]
+"""The reward tables in docs/results.md. Usage: run.py TABLE... [--mirror DIR] [--split dev]
 
 Each row is saved under benchmarks/results/reward as soon as it is measured, and a rerun measures only the
 rows that are missing. Delete a row's file to measure it again, and the work folder's `hacking` to retrain.
