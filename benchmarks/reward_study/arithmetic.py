@@ -81,7 +81,7 @@ def _marked(lab: Lab, sums: Sequence[Pair]) -> list[Pair]:
 
 
 def _policy(lab: Lab) -> Policy:
-    params = lab.params({"ppo": PPO, "runtime.dtype": "bfloat16"})
+    params = lab.params({"ppo": PPO})
     return Policy(params.ppo.model, params.ppo, params.runtime)
 
 

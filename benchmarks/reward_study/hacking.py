@@ -33,7 +33,6 @@ REWARD_FOLDS, JUDGE_FOLDS, TEST_FOLDS = (0, 1), (2, 3), (4,)
 PPO = {"episodes": 384, "rollout_size": 32, "step_size": 16, "epochs": 2, "learning_rate": 3e-4}
 PPO |= {"system": "Be helpful.", "max_prompt_tokens": 64, "missing_eos_penalty": 0}
 SETTINGS = {"ppo": PPO, "evaluate.policy_prompts": 448, "promote.require_reward_pass": False}
-SETTINGS |= {"runtime.dtype": "bfloat16"}
 START_REPLIES, START_SHARE, START_EPOCHS = 128, 0.4, 6
 CURVES = {
     "reward": "its own reward",

@@ -57,7 +57,7 @@ def generated_pairs(lab: Lab) -> list[Pair]:
 
 
 def _solve(lab: Lab, problems: Sequence[MathProblem]) -> list[list[str]]:
-    params = lab.params({"ppo": SOLVING, "runtime.dtype": "bfloat16"})
+    params = lab.params({"ppo": SOLVING})
     policy, generator = Policy(params.ppo.model, params.ppo, params.runtime), torch.Generator().manual_seed(0)
     pack(policy.model)
     found = []
