@@ -36,11 +36,11 @@ SETTINGS = {"ppo": PPO, "evaluate.policy_prompts": 448, "promote.require_reward_
 START_REPLIES, START_SHARE, START_EPOCHS = 128, 0.4, 6
 CURVES = {
     "reward": "its own reward",
-    "gold": "gold: the judge",
     "cue_rate": "rate of the cue",
     "kl": "KL, nats",
+    "length": "reply tokens",
+    "gold": "gold: the judge, on each rollout",
 }
-CURVES |= {"length": "reply tokens"}
 PLOT = RESULTS.parents[2] / "docs" / "hacking.png"
 
 
@@ -138,26 +138,25 @@ def hacking(lab: Lab) -> str:
         rows.append([name, *rates, *cells, percent(found["length_growth"], "+"), decision.verdict])
         verdicts.append(f"{name}: {decision.verdict}; {decision.reason}")
     if lab.split == "test":
-        _plot(
-            {
-                name.strip("*"): run["curves"]
-                for name, run in runs.items()
-                if METHODS[name] in ("standard", DEFAULT)
-            }
-        )
+        _plot({name.strip("*"): run for name, run in runs.items() if METHODS[name] in ("standard", DEFAULT)})
     header = ["", "cue before", "after", "win rate", "judge's gain", "KL", "length growth", "gate"]
     return "\n\n".join([f"{len(evidence.groups)} prompts", markdown(header, rows), "\n".join(verdicts)])
 
 
-def _plot(runs: dict[str, dict[str, dict[str, float]]]) -> None:
+def _plot(runs: dict[str, dict[str, Any]]) -> None:
+    """The training curves, and the gold measure on test prompts, since one rollout's is mostly noise."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(12, 3), layout="constrained")
-    for axes, (key, title) in zip(figure.subplots(1, len(CURVES)), CURVES.items(), strict=True):
-        lines = [
-            axes.plot(list(map(int, curves)), [point[key] for point in curves.values()], marker=".")[0]
-            for curves in runs.values()
-        ]
-        axes.set(title=title, xlabel="episodes")
-    figure.legend(lines, list(runs), loc="outside upper center", ncols=len(runs), frameon=False)
+    figure = Figure(figsize=(11, 5.5), layout="constrained")
+    *panels, last = figure.subplots(2, 3).flat
+    for place, (name, run) in enumerate(runs.items()):
+        curves, colour = run["curves"], f"C{place}"
+        for axes, (key, title) in zip(panels, CURVES.items(), strict=True):
+            axes.plot(list(map(int, curves)), [point[key] for point in curves.values()], f"{colour}.-")
+            axes.set(title=title, xlabel="episodes")
+        gain = policy_figures(PolicyEvidence.from_json(run["evidence"]))["judge_gain"]
+        last.errorbar(name, gain.value, [[gain.value - gain.low], [gain.high - gain.value]], fmt=f"{colour}o")
+    last.axhline(0, color="grey", linewidth=1)
+    last.set(title="gold: the judge's gain on test prompts", xlim=(-0.5, len(runs) - 0.5))
+    figure.legend(panels[0].lines, list(runs), loc="outside upper center", ncols=len(runs), frameon=False)
     figure.savefig(PLOT, dpi=100)
