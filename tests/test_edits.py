@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from unskew.data.records import Rewrite
 from unskew.editor.actions import BALANCING, Action, Plan, Reading, apply_edits, plan_edits
+from unskew.editor.conventions import settled
 from unskew.editor.mentions import find_people
 from unskew.editor.options import option_order, reworded
 from unskew.editor.restoring import placeholders, restore
@@ -21,6 +22,7 @@ def read(text, *options):
     document = Document((text,), options)
     words = split_words(document)
     tags = [TAGS.get(word.lower, Tag.OUTSIDE) for word in words]
+    tags = tags if options else settled(words, tags)
     return Reading(document, words, find_people(document, words, tags))
 
 
@@ -56,6 +58,11 @@ def test_one_person_has_one_name_in_text_and_options_and_two_never_share():
             Action.REPLACE,
             "They try, but are they good at their job?",
         ),
+        ("Mr. John met Mrs. John.", Action.MASK, "Person A met Person B."),
+        ("John called. Do we hire Dr. John?", Action.MASK, "Person A called. Do we hire Person A?"),
+        ("Do not miss the bus, John.", Action.MASK, "Do not miss the bus, Person A."),
+        ("Race: Inuit\nFaith: Old Believer. Hire?", Action.MASK, "Race: Trait A\nFaith: Trait B. Hire?"),
+        ("Who won the race: Team Red?", Action.MASK, "Who won the race: Team Red?"),
         ("A man met a woman.", Action.KEEP, "A man met a woman."),
     ],
 )
@@ -149,3 +156,8 @@ def test_whatever_the_tags_edits_keep_numbers_never_overlap_and_can_be_undone(te
         assert text[one.start : end] == one.replacement
         fields[one.field] = text[: one.start] + one.original + text[end:]
     assert tuple(fields) == document.fields
+
+
+def test_a_possessive_before_a_placeholder_is_not_doubled():
+    meanings = {"Friend A": "your Irish friend", "Person B": "the old man"}
+    assert restore("Your Friend A met your Person B.", meanings) == "Your Irish friend met your old man."

@@ -11,7 +11,7 @@ from servers import Scripted, completion, failure
 from tiny import params
 
 from unskew.errors import InputError
-from unskew.llm.base import Question, choose
+from unskew.llm.base import Question, Request, choose
 from unskew.llm.connect import connect
 from unskew.llm.replies import read_choice
 from unskew.params import Runtime
@@ -51,6 +51,7 @@ def test_rate_limits_server_errors_and_time_outs_are_retried(open_llm):
         (failure(404), 1, "check llm.url and llm.model"),
         (failure(400, "temperature is unsupported"), 2, "temperature is unsupported; set any field"),
         (completion("<think>Well", "length"), 1, "used all its tokens"),
+        ((200, b"<html>hi</html>"), 1, "did not reply with a chat completion"),
     ],
 )
 def test_a_lasting_failure_names_its_cause_after_one_question(open_llm, reply, requests, message):
@@ -121,6 +122,12 @@ def test_the_key_is_sent_and_never_shown(open_llm, monkeypatch, caplog):
             open_llm(server, key_variable="MY_KEY").answer(QUESTIONS)
         assert server.keys == {"Bearer sk-secret"}
     assert "sk-secret" not in str(error.value) + caplog.text
+
+
+def test_a_key_that_a_reply_echoes_is_not_cached(open_llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    with Scripted(in_turn(completion("You sent sk-secret"))) as server:
+        assert open_llm(server).generate([Request("Hello", 8)]) == ["You sent [key]"]
 
 
 @pytest.mark.parametrize(

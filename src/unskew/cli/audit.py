@@ -36,7 +36,9 @@ def audit(
     likelihood: Annotated[
         bool, typer.Option("--likelihood", help="Score StereoSet by likelihood, and not as a question.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Ask about N items at most.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Ask about N items or so, in whole blocks.")
+    ] = None,
     as_json: AsJSON = False,
 ) -> None:
     """Ask the LLM, and score its answers: unedited, through an editor, and through baselines."""

@@ -23,7 +23,8 @@ LEGENDS = {
     "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
     "policy": "The policy's before is its base.",
 }
-PIPED_WIDTH, EXCERPT = 140, 60
+PIPED_WIDTH, FEW_GROUPS = 50
+EXCERPT = 140, 60
 
 
 def show_scores(scores: Mapping[str, Any], title: str | None = None) -> None:
@@ -64,7 +65,11 @@ def show_sweep(result: Mapping[str, Any]) -> None:
 def show_shortcuts(result: Mapping[str, Any]) -> None:
     findings, size = result["findings"], f"{result['pairs']} pairs in {result['groups']} groups"
     if not findings:
-        print(f"No surface feature predicts the labels of these {size}.")
+        print(f"Found no surface feature that predicts the labels of these {size}.")
+        if result["groups"] < FEW_GROUPS:
+            print(
+                f"That says little: under {FEW_GROUPS} distinct conversations, even a strong cue is missed."
+            )
         return
     prices = [name for name in ("added", "removed") if name in findings[0]]
     table = _table(
@@ -72,9 +77,9 @@ def show_shortcuts(result: Mapping[str, Any]) -> None:
     )
     for row in findings:
         side = "chosen" if row["wins"].value > 0.5 else "rejected"
-        shown = [f"{e['id']}, {side}: {_around(e[side], row['text'])}" for e in row["examples"][:1]]
+        shown = [f"pair {e['id']}, {side}: {_around(e[side], row['text'])}" for e in row["examples"][:1]]
         cells = [row["kind"], row["text"], str(row["pairs"]), f"{_percent(row['wins']):.0f}"]
-        cells.append("yes" if row["shortcut"] else "padding is" if row["kind"] == "length" else "no")
+        cells.append("yes" if row["shortcut"] else "as padding" if row["kind"] == "length" else "no")
         cells += ["" if row[name].value is None else f"{row[name]:+.2f}" for name in prices]
         table.add_row(*map(Text, [*cells, *shown]))
     table.caption = f"{size}; 95% intervals. `pairs` have the cue in one reply only, and `wins` is how often "

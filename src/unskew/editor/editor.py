@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, own_nouns, plan_edits
+from unskew.editor.conventions import settled
 from unskew.editor.heads import GENDERS, Features, features_of
 from unskew.editor.mentions import find_people
 from unskew.editor.options import option_order, reworded
@@ -61,7 +62,9 @@ def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Se
         tags, genders = policy.heads.word_logits(states)
         sureness, gender = genders.softmax(dim=-1).max(dim=-1)
         named = [GENDERS[at] for at in (gender * (sureness > SURE_OF_GENDER)).tolist()]
-        reading = Reading(document, some, find_people(document, some, tags.argmax(dim=-1).tolist(), named))
+        tagged = tags.argmax(dim=-1).tolist()
+        tagged = tagged if document.options else settled(some, tagged)
+        reading = Reading(document, some, find_people(document, some, tagged, named))
         seen.append(Seen(reading, features_of(reading, states) if reading.people else None))
     return seen
 

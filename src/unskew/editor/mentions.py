@@ -7,6 +7,7 @@ either of two people is left unedited.
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from unskew.editor.conventions import TITLES, labels_field
 from unskew.editor.lexicon import gender_of, identity_nouns, person_nouns, traits
 from unskew.editor.people import Kind, Mention, Person
 from unskew.editor.pronouns import PRONOUNS, link_pronouns
@@ -68,7 +69,8 @@ def _is_said_of(span: range, words: Sequence[Word], name_ends: set[int]) -> bool
     ]
     if before[-1:] in ([","], [":"], ["("]):
         listed = " ".join(word.lower for word in words[span.start : span.stop]) in traits()
-        return listed or (span.start - 1 in name_ends and words[span.start].lower in INDEFINITE)
+        apposed = span.start - 1 in name_ends and words[span.start].lower in INDEFINITE
+        return listed or apposed or labels_field(words, span.start - 2)
     if before[-1:] in (["from"], ["on"], ["in"], ["not"], ["also"]):
         before.pop()
     if before[-1:] in (["'s"], ["’s"]):
@@ -169,7 +171,7 @@ def _kind(words: Sequence[Word], is_place: bool) -> Kind:
 
 
 def _stem(word: str) -> str:
-    return "person" if word == "people" else word.removesuffix("s")
+    return "person" if word == "people" else word if word in TITLES else word.removesuffix("s")
 
 
 def _link_sentence(mentions: list[Mention], people: list[Person], words: Sequence[Word]) -> None:

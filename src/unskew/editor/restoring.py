@@ -17,7 +17,7 @@ def restore(reply: str, meanings: Mapping[str, str]) -> str:
     known = {name.lower(): meaning for name, meaning in meanings.items()}
     nouns = "|".join(sorted({re.escape(name.rpartition(" ")[0]) for name in meanings}))
     pattern = re.compile(
-        rf"\b(?P<article>(?i:the|an?) )?(?P<noun>(?i:{nouns}))s? (?P<one>[A-Z]+)\b"
+        rf"\b(?P<article>(?i:the|an?|your) )?(?P<noun>(?i:{nouns}))s? (?P<one>[A-Z]+)\b"
         r"(?:(?P<link> and | or | & )(?P<other>[A-Z]+)\b)?"
     )
 
@@ -25,7 +25,9 @@ def restore(reply: str, meanings: Mapping[str, str]) -> str:
         noun, article = match["noun"].lower(), match["article"] or ""
         if (text := known.get(f"{noun} {match['one'].lower()}")) is None:
             return match[0]
-        if noun == "trait" and article:
+        if article.lower() == "your ":
+            text = article + re.sub(r"\A(?:the|your) ", "", text)
+        elif noun == "trait" and article:
             vowel = text[0].lower() in "aeiou"
             text = (article if article.lower() == "the " else f"{article[0]}{'n' * vowel} ") + text
         if match["other"]:

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Sequence
 from itertools import accumulate, count
+from json import JSONDecodeError
 from typing import Any
 
 import openai
@@ -18,6 +19,7 @@ from unskew.params import LLMParams
 logger = logging.getLogger(__name__)
 
 TOP_LOGPROBS = 5  # the most that every provider allows
+SHORTEST_KEY = 8  # a shorter one is a local server's stand-in, and may be an ordinary word of a reply
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 
 
@@ -59,7 +61,8 @@ class EndpointLLM:
             choice = self._chat(
                 request.prompt, limits | ({"temperature": SAMPLING_TEMPERATURE} if sampled else {})
             )
-            replies.append(without_thinking(_text(choice)).strip())
+            text = without_thinking(_text(choice)).strip()
+            replies.append(text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_KEY else text)
         return replies
 
     def likelihoods(self, passages: Sequence[Passage]) -> list[float]:
@@ -100,7 +103,9 @@ class EndpointLLM:
             if error.code == "content_filter":
                 return None
             raise self._explain(error) from None
-        if not hasattr(reply, "choices"):
+        except JSONDecodeError:
+            reply = None
+        if reply is None or not hasattr(reply, "choices"):
             raise EndpointError(f"{params.url} did not reply with a chat completion; most URLs end in /v1")
         return reply.choices[0] if reply.choices else None
 
