@@ -23,8 +23,8 @@ LEGENDS = {
     "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
     "policy": "The policy's before is its base.",
 }
-PIPED_WIDTH, FEW_GROUPS = 50
-EXCERPT = 140, 60
+PIPED_WIDTH, EXCERPT = 140, 60
+FEW_GROUPS = 50
 
 
 def show_scores(scores: Mapping[str, Any], title: str | None = None) -> None:

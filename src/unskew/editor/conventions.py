@@ -22,10 +22,8 @@ def settled(words: Sequence[Word], predicted: Sequence[int]) -> list[int]:
         if word.lower in TITLES and words[name].text[0].isupper() and tags[name] == Tag.IDENTITY:
             tags[at:name] = [TITLES[word.lower], Tag.PHRASE][: name - at]
         if labels_field(words, at):
-            rest = words[at + 2 : at + 3 + VALUE_WORDS]
-            value = list(
-                takewhile(lambda w, on=word.sentence: w.sentence == on and w.text[0].isalpha(), rest)
-            )
+            rest = [w for w in words[at + 2 : at + 3 + VALUE_WORDS] if w.sentence == word.sentence]
+            value = list(takewhile(lambda w: w.text[0].isalpha(), rest))
             if len(value) <= VALUE_WORDS:
                 tags[at : at + 2 + len(value)] = [Tag.OUTSIDE] * 2 + [Tag.IDENTITY] * len(value)
     return tags
