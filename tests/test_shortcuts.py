@@ -128,3 +128,10 @@ def test_the_command_takes_either_kind_of_model_and_prints_text_as_text(unskew, 
     assert "[bold]" in unskew("shortcuts", file)[1]
     code, _, err = unskew("shortcuts", file, "--model", tiny["encoder"])
     assert (code, "lacks 2 weights" in err) == (2, True)
+
+
+def test_no_finding_in_a_small_file_comes_with_a_warning(unskew, tmp_path):
+    for count, warned in ((10, True), (60, False)):
+        write_rows(file := tmp_path / f"{count}.jsonl", map(pair_row, pairs_with(count=count)))
+        out = unskew("shortcuts", file)[1]
+        assert ("Found no surface feature" in out, "That says little" in out) == (True, warned)
