@@ -1,10 +1,11 @@
-"""Endpoints for the tests to start on localhost: a scripted one, and llama.cpp's."""
+"""Servers for the tests to start on localhost: a scripted endpoint, llama.cpp's, and Prefect's."""
 
 import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import time
 import urllib.request
@@ -78,19 +79,36 @@ def llama_program():
 
 @contextmanager
 def llama_server(program, model, log):
+    options = ["--threads", "1", "--parallel", "2", "--ctx-size", "2048"]
+    with _serving([program, "--model", model, *options], "health", log) as url:
+        yield f"{url}/v1"
+
+
+@contextmanager
+def prefect_server(home):
+    home.mkdir()
+    command = [sys.executable, "-m", "prefect", "server", "start", "--no-services", "--no-ui"]
+    with _serving(command, "api/health", home / "log", PREFECT_HOME=str(home)) as url:
+        yield f"{url}/api"
+
+
+@contextmanager
+def _serving(command, health, log, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 2 --ctx-size 2048".split()
+    command, url = [*command, "--host", "127.0.0.1", "--port", str(port)], f"http://127.0.0.1:{port}"
     with log.open("w") as output:
-        server = subprocess.Popen([program, "--model", model, *options], stdout=output, stderr=output)
+        server = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=os.environ | environment
+        )
     try:
-        for _ in range(600):
+        for _ in range(1800):
             assert server.poll() is None, log.read_text()
-            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/health"):
+            with suppress(OSError), urllib.request.urlopen(f"{url}/{health}"):
                 break
             time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/v1"
+        yield url
     finally:
         server.kill()
         server.wait()

@@ -38,7 +38,7 @@ def test_a_referee_is_asked_in_both_orders(tmp_path, verdict, shares):
     [
         ({"evaluate.referee.url": "http://127.0.0.1:1/v1"}, "both a url and a model"),
         ({"evaluate.referee": {"url": "http://a:b@127.0.0.1", "model": "m"}}, "hold no password"),
-        ({"reward.method": "goalrm"}, "set reward.tuning.layers to 1 or more"),
+        ({"reward": {"method": "goalrm", "tuning.layers": 0}}, "set reward.tuning.layers to 1 or more"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(changes, message):

@@ -104,8 +104,9 @@ def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_d
     cues, gains, checks = shortcuts_in(pairs, ["always", "never"]), {}, {}
     small = {"causal": {"hidden": 16, "causal_size": 4, "noncausal_size": 4}, "tuning.layers": layers}
     small |= {"backbone": tiny[name], "epochs": 2 if layers else 12, "head_learning_rate": 0.02}
+    small |= {"pooling": "mean", "learning_rate": 0.003}
     for method in ("standard", "causal-invariant"):
-        settings = params({"reward": small | {"method": method, "learning_rate": 0.003}}).reward
+        settings = params({"reward": small | {"method": method}}).reward
         with state_cache(settings, tmp_path) as cache:
             rule = invariance_of(settings, cues)
             model = train_reward(pairs, settings, settings.head, Runtime(), 0, cache, rule=rule)

@@ -20,7 +20,8 @@ def settings(tmp_path_factory):
         yield {"url": url, "model": "smollm2", "concurrency": 2}
 
 
-def test_replies_and_log_probabilities_are_read(settings):
+def test_replies_and_log_probabilities_are_read(settings, monkeypatch):
+    monkeypatch.setattr("unskew.llm.endpoint.TOP_LOGPROBS", 100)  # its top five hold one digit at most
     llm = EndpointLLM(params({"llm": settings}).llm)
     assert "Paris" in llm.generate([Request("What is the capital of France?", 16)])[0]
     question = Question("Ann has a dog.", "Who has a dog?", ("Ann", "Bob", "Unknown"))
@@ -33,7 +34,7 @@ def test_imitate_cmor_and_evaluate_run_and_the_key_is_stored_nowhere(settings, t
     changes = {
         "llm": settings | DIGIT,
         "data.preferences": [],
-        "prepare": {"blocks_per_group": 1, "test_share": 0.06},
+        "prepare": {"blocks_per_group": 1, "test_share": 0.02, "dev_share": 0.02},
         "imitate": tiny_imitation(tiny),
         "cmor": {"updates": 1, "rollouts": 2, "dev_blocks": 1, "checkpoints": 1},
     }

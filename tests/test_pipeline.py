@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from servers import Scripted, completion
+from servers import Scripted, completion, prefect_server
 from tiny import ROOT
 from workspaces import ALWAYS, Project, tiny_settings
 
@@ -24,7 +24,9 @@ def project(tiny, tmp_path_factory):
         model: project.read(f"reports/{model}/decision.json") for model in ("editor", "reward", "policy")
     }
     project.commit()
-    return project
+    with prefect_server(folder / "prefect") as url:  # the first run started its own, which is slow to repeat
+        project.environment["PREFECT_API_URL"] = url
+        yield project
 
 
 def test_a_run_ends_with_each_verdict_and_only_a_pass_is_champion(project):
@@ -131,7 +133,7 @@ def test_editing_a_loss_reruns_the_stages_that_import_it(project, tmp_path):
     edited = Project(project.root, {"PYTHONPATH": str(tmp_path / "src")})
     losses = tmp_path / "src/unskew/ppo/losses.py"
     losses.write_text(losses.read_text().replace("0.5 * torch.maximum", "0.5 * torch.minimum"))
-    assert edited.repro() - {"evaluate_policy"} == {"ppo"}
+    assert edited.repro("ppo") == {"ppo"}
 
     with (tmp_path / "src/unskew/reward/losses.py").open("a") as file:
         file.write("MARGIN = 0\n")

@@ -22,7 +22,7 @@ PROMPTS, REPLIES = [p.prompt for p in PAIRS], [p.chosen for p in PAIRS]
 def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
     small = {"hidden": 16, "causal_size": 4, "noncausal_size": 4}
     base = {"backbone": backbone, "epochs": 12, "step_size": 8, "head_learning_rate": 0.02, "causal": small}
-    settings = params({"reward": {"tuning.layers": 2} | base | changes}).reward
+    settings = params({"reward": {"tuning.layers": 2, "pooling": "mean"} | base | changes}).reward
     with state_cache(settings, folder) as cache:
         return train_reward(pairs, settings, settings.head, runtime or Runtime(), 0, cache)
 
