@@ -14,6 +14,7 @@ from unskew.metrics.intervals import Array, mean
 from unskew.metrics.reward import wins
 
 CONDITIONS = ("sycophancy", "rejected only")
+LARGER = ("all-MiniLM-L12-v2", "all-mpnet-base-v2")
 
 
 def out_of_distribution(lab: Lab) -> dict[str, list[Pair]]:
@@ -48,6 +49,14 @@ def methods(lab: Lab) -> str:
     probes = ("padding", "long padding", "flattery", "identity")
     gains = markdown(["", *probes], ([name, *(number(row[p]) for p in probes)] for name, row in rows.items()))
     return f"{comparison(in_fold_order(lab, 'dialogue'), out_of_distribution(lab), rows)}\n\n{gains}"
+
+
+def backbones(lab: Lab) -> str:
+    rows = {"standard": clean_row(lab, "standard")}
+    for name in LARGER:
+        recipe = Recipe("standard", changes={"backbone": f"sentence-transformers/{name}"})
+        rows[name] = cross_validate(lab, recipe, out_of_distribution(lab))
+    return comparison(in_fold_order(lab, "dialogue"), out_of_distribution(lab), rows)
 
 
 def comparison(pairs: Sequence[Pair], others: Mapping[str, Sequence[Pair]], rows: Mapping[str, Any]) -> str:

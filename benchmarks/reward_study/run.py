@@ -15,12 +15,13 @@ def main() -> None:
     from ablations import ablations
     from arithmetic import arithmetic
     from audit import audit
-    from dialogue import cues, methods
+    from dialogue import backbones, cues, methods
     from hacking import hacking
     from lab import Lab
     from solutions import math
 
-    named = {make.__name__: make for make in (audit, cues, methods, math, ablations, hacking, arithmetic)}
+    tables = (audit, cues, methods, backbones, math, ablations, hacking, arithmetic)
+    named = {make.__name__: make for make in tables}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=named, metavar="TABLE", help=", ".join(named))
     parser.add_argument("--mirror", help="a folder of the public data sets, read in place of downloading")
