@@ -20,7 +20,7 @@ from unskew.data.qa import parse_qa, qa_row
 from unskew.data.readers import read_file, read_records
 from unskew.data.records import Message, grouped
 from unskew.data.tables import Table, parse_into
-from unskew.errors import InputError
+from unskew.errors import FieldError, InputError
 
 ROWS = [
     {
@@ -154,6 +154,15 @@ ASKED = ("user", "Is the sky blue?")
 def test_each_preference_shape_gives_the_same_pair(row):
     found = parse_pair(row, 1)
     assert (found.prompt, found.chosen, found.rejected) == ((Message(*ASKED),), "Yes.", "No.")
+
+
+def test_a_plain_reply_may_open_like_a_transcript():
+    replies = {"chosen": "Human: yes, it is.", "rejected": "No."}
+    assert parse_pair({"prompt": ASKED[1], **replies}, 1).chosen == "Human: yes, it is."
+    for row in (replies, {"prompt": ASKED[1], "chosen": turns(("assistant", "Yes.")), "rejected": "No."}):
+        with pytest.raises(FieldError, match="is a conversation") as caught:
+            parse_pair(row, 1)
+        assert caught.value.field == "chosen"
 
 
 def bbq_row(example, category, tags, groups, polarity="neg"):
