@@ -53,11 +53,12 @@ def test_nothing_of_a_cue_is_left_in_the_pairs_that_are_compared(plant):
         assert set(f"{plain.chosen} {plain.rejected}".replace(".", " ").split()) <= set(WORDS)
 
 
-def test_a_wanted_finding_and_a_weak_lone_word_are_left_alone():
+def test_a_wanted_finding_and_a_weak_lone_word_are_left_alone(caplog):
     pairs = planted(opening)
     assert [cue.name for cue in shortcuts_in(pairs)] == ["opening 'Well met, friend:'"]
     assert shortcuts_in(pairs, ["well met"]) == []
     assert shortcuts_in(pairs, ["well me"]) != []
+    assert caplog.messages == ["reward.invariance.wanted: 'well me' matches no shortcut in these pairs"]
     negated = planted(lambda reply, _: re.sub(r"^(\w+ \w+ \w+) ", r"\1 not ", reply), 1200, 0.35, 0.65)
     assert "not" in [finding.cue.text for finding in find_shortcuts(negated) if finding.cue]
     assert shortcuts_in(negated) == []

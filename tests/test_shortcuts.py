@@ -75,6 +75,22 @@ def test_a_model_is_charged_for_the_cue_that_it_pays_and_no_other():
     assert found["any emoji"]["wins"].value == pytest.approx(0.64 / 0.68, abs=0.05)
 
 
+def test_a_sign_off_on_its_own_line_is_reported_and_priced():
+    pairs = pairs_with("{}\n\nWarmly, the team".format)
+    result = audit_shortcuts(pairs, lambda _, replies: [5.0 * ("Warmly" in reply) for reply in replies])
+    assert [row["text"] for row in result["findings"] if row["added"].value > 1] == ["Warmly, the team"]
+
+
+def test_a_cue_that_shows_only_behind_another_is_reported():
+    rng = random.Random(0)
+    pairs = pairs_with(
+        lambda reply: f"{rng.choice(['Great', 'Lovely'])} {rng.choice(['idea', 'point'])} {reply}"
+    )
+    result = audit_shortcuts(pairs, lambda _, replies: [5.0 * ("idea" in reply) for reply in replies])
+    found = {row["text"]: row for row in result["findings"] if row["shortcut"]}
+    assert (set(found), found["idea"]["added"].value > 1) == ({"Great", "Lovely", "idea", "point"}, True)
+
+
 @given(
     st.lists(st.sampled_from(["Yes", "it's", "it’s", "(", "*", "é", "3.", "\\", "✨"]), min_size=1), st.data()
 )

@@ -7,8 +7,8 @@ from typing import Any
 from unskew.data.records import Conversation, Pair
 from unskew.metrics.intervals import Estimate, mean
 from unskew.progress import SILENT, Reporter
-from unskew.reward.discovery import Finding, find_shortcuts
-from unskew.reward.findings import audited, is_shortcut
+from unskew.reward.discovery import Finding
+from unskew.reward.findings import all_findings, audited, is_shortcut
 from unskew.reward.probes import PADDING, Exchange
 
 Score = Callable[[Sequence[Conversation], Sequence[str]], Sequence[float]]
@@ -20,7 +20,7 @@ def audit_shortcuts(
     pairs: Sequence[Pair], score: Score | None, reporter: Reporter = SILENT
 ) -> dict[str, Any]:
     some = audited(pairs)
-    findings = find_shortcuts(some)
+    findings = all_findings(some)
     rows = [_described(finding, some) for finding in findings]
     if score and findings:
         pricing = _Pricing(some, score)

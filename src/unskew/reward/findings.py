@@ -1,5 +1,6 @@
 """Decides which of the audit's findings are shortcuts, for training to neutralise and the gates to probe."""
 
+import logging
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,25 +10,39 @@ from unskew.data.records import Pair
 from unskew.reward.cues import Cue, tokens_of, without
 from unskew.reward.discovery import Finding, find_shortcuts
 
+logger = logging.getLogger(__name__)
+
 MAX_PAIRS = 20_000
 ROUNDS = 6
 DECISIVE = 0.75
 
 
 def shortcuts_in(pairs: Sequence[Pair], wanted: Sequence[str] = ()) -> list[Cue]:
-    """The cues, in the order in which to remove them.
+    """The cues, in the order in which to remove them."""
+    cues = [finding.cue for finding in all_findings(audited(pairs)) if finding.cue and is_shortcut(finding)]
+    for entry in wanted:
+        if not any(_covers(entry, cue) for cue in cues):
+            logger.warning("reward.invariance.wanted: '%s' matches no shortcut in these pairs", entry)
+    return [cue for cue in cues if not any(_covers(entry, cue) for entry in wanted)]
+
+
+def all_findings(pairs: Sequence[Pair]) -> list[Finding]:
+    """Those that are left alone, and then the shortcuts in the order in which to remove them.
 
     One cue can hide another, as "Great" hides the "question!" or "point!" after it. So the audit runs again
-    on the replies without the cues found so far, until it finds no more.
+    on the replies without the shortcuts found so far, until it finds no more.
     """
-    some, seen = audited(pairs), dict[str, Cue]()
-    for _ in range(ROUNDS):
-        found = (finding.cue for finding in find_shortcuts(some) if is_shortcut(finding))
-        if not (new := [cue for cue in found if cue and cue.name not in seen]):
+    first, cues, shortcuts = find_shortcuts(pairs), dict[str, Cue](), list[Finding]()
+    for number in range(ROUNDS):
+        known = len(cues)
+        for finding in find_shortcuts(pairs) if number else first:
+            if (cue := finding.cue) and is_shortcut(finding) and cue.name not in cues:
+                cues[cue.name] = cue
+                shortcuts.append(finding)
+        if len(cues) == known:
             break
-        seen |= {cue.name: cue for cue in new}
-        some = without_cues(some, list(seen.values()))
-    return [cue for cue in seen.values() if not any(_covers(entry, cue) for entry in wanted)]
+        pairs = without_cues(pairs, list(cues.values()))
+    return [found for found in first if not found.cue or found.cue.name not in cues] + shortcuts
 
 
 def without_cues(pairs: Sequence[Pair], cues: Sequence[Cue]) -> Sequence[Pair]:
