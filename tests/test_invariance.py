@@ -64,6 +64,16 @@ def test_a_wanted_finding_and_a_weak_lone_word_are_left_alone(caplog):
     assert shortcuts_in(negated) == []
 
 
+@pytest.mark.parametrize(
+    ("added", "shares", "trained_out"),
+    [("9 - 4 = 5", (0.62, 0.38), False), ("9 + 4 = -5", (0.1, 0.6), False), ("[12]", (0.8, 0.2), True)],
+)
+def test_working_is_left_alone_and_a_numbered_citation_is_not(added, shares, trained_out):
+    pairs = planted(lambda reply, _: re.sub(r"^(\w+ \w+) ", rf"\1 {added} ", reply), 1200, *shares)
+    assert added in [finding.cue.text for finding in find_shortcuts(pairs) if finding.cue]
+    assert bool(shortcuts_in(pairs)) == trained_out
+
+
 @given(st.sampled_from(["opening", "closing", "phrase"]), st.text("ab1 ,!*[('", min_size=1).filter(str.strip))
 def test_a_stored_cue_is_found_where_it_is_added_and_comes_out_whole(kind, text):
     cue, reply = stored_cue(kind, text.strip()), "Rinse it. Then cook it."

@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 MAX_PAIRS = 20_000
 ROUNDS = 6
-DECISIVE = 0.75
+DECISIVE, DECISIVE_NUMBERS = 0.75, 0.85
 
 
 def shortcuts_in(pairs: Sequence[Pair], wanted: Sequence[str] = ()) -> list[Cue]:
@@ -59,9 +59,15 @@ def audited(pairs: Sequence[Pair]) -> Sequence[Pair]:
 
 
 def is_shortcut(finding: Finding) -> bool:
-    """A lone word or mark is mostly part of what a reply says, unless it all but decides its pairs."""
+    """A lone word or mark, or a run of numbers and signs, is mostly part of what a reply says.
+
+    The first is a shortcut only if it all but decides its pairs. The second must all but win them, since a
+    fraction or a negative number that loses is the mark of wrong working.
+    """
     if (cue := finding.cue) is None:
         return False
+    if any(map(str.isdigit, cue.text)) and not any(map(str.isalpha, cue.text)):
+        return bool((finding.signs > 0).sum() >= DECISIVE_NUMBERS * abs(finding.signs).sum())
     lone = cue.kind not in ("emoji", "formatting") and len(tokens_of(cue.text)[1:-1]) == 1
     return not lone or abs(finding.signs.sum()) >= (2 * DECISIVE - 1) * abs(finding.signs).sum()
 
