@@ -73,7 +73,7 @@ def comparison(pairs: Sequence[Pair], others: Mapping[str, Sequence[Pair]], rows
     ]
     for name, row in rows.items():
         lead = mean(groups["clean"], won(row, "clean") - won(rows["standard"], "clean"))
-        cells = (percent(mean(groups[key], won(row, key))) for key in sets)
+        cells = (percent(mean(groups[key], won(row, key))) if key in row["wins"] else "" for key in sets)
         lines.append([name, *cells, percent(lead, "+") * (name != "standard"), number(row["sigma_len"], 3)])
     sizes = "; ".join(f"{name}: {size(some)}" for name, some in groups.items())
     return f"{sizes}\n\n{markdown(['', *sets, 'against standard', 'σ_len'], lines)}"

@@ -14,7 +14,7 @@ from unskew.data.readers import read_file
 from unskew.data.records import Message, Pair, grouped
 from unskew.data.store import read_json, write_json
 from unskew.data.tables import read_table
-from unskew.hashing import fraction
+from unskew.hashing import digest, fraction
 from unskew.metrics.intervals import Array, mean
 from unskew.nn.linear import pack
 from unskew.ppo.policy import Policy
@@ -33,7 +33,9 @@ SOLVING = {"system": "Solve it in one or two short sentences.", "max_new_tokens"
 def math(lab: Lab) -> str:
     if not lab.sources.mirror:
         return "This table needs --mirror."
-    others = {"generated": generated_pairs(lab)}
+    generated = generated_pairs(lab)
+    # Sampling differs between processors, and a saved row's marks fit only the pairs that it scored.
+    others = {f"generated, set {digest([(p.chosen, p.rejected) for p in generated])[:6]}": generated}
     rows = {
         name: cross_validate(lab, Recipe(method, domain="math"), others, _best_of_four)
         for name, method in METHODS.items()
