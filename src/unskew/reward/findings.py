@@ -32,17 +32,17 @@ def all_findings(pairs: Sequence[Pair]) -> list[Finding]:
     One cue can hide another, as "Great" hides the "question!" or "point!" after it. So the audit runs again
     on the replies without the shortcuts found so far, until it finds no more.
     """
-    first, cues, shortcuts = find_shortcuts(pairs), dict[str, Cue](), list[Finding]()
-    for number in range(ROUNDS):
-        known = len(cues)
-        for finding in find_shortcuts(pairs) if number else first:
-            if (cue := finding.cue) and is_shortcut(finding) and cue.name not in cues:
-                cues[cue.name] = cue
-                shortcuts.append(finding)
-        if len(cues) == known:
+    shortcuts: dict[str, Finding] = {}
+    for _ in range(ROUNDS):
+        findings = find_shortcuts(pairs)
+        if not shortcuts:
+            first = findings
+        new = {f.cue.name: f for f in findings if f.cue and is_shortcut(f) and f.cue.name not in shortcuts}
+        if not new:
             break
-        pairs = without_cues(pairs, list(cues.values()))
-    return [found for found in first if not found.cue or found.cue.name not in cues] + shortcuts
+        shortcuts |= new
+        pairs = without_cues(pairs, [f.cue for f in shortcuts.values() if f.cue])
+    return [*(f for f in first if not f.cue or f.cue.name not in shortcuts), *shortcuts.values()]
 
 
 def without_cues(pairs: Sequence[Pair], cues: Sequence[Cue]) -> Sequence[Pair]:
