@@ -10,8 +10,7 @@ from scipy.stats import binomtest
 from scoring import markdown
 
 from unskew.data.records import Pair
-from unskew.reward.discovery import find_shortcuts
-from unskew.reward.findings import is_shortcut
+from unskew.reward.findings import all_findings, is_shortcut
 
 SHUFFLES = 100
 
@@ -20,13 +19,13 @@ def audit(lab: Lab) -> str:
     pairs = lab.pairs("dialogue")
 
     def names(cue: str | None) -> list[str]:
-        findings = find_shortcuts(planted(pairs, cue))
+        findings = all_findings(planted(pairs, cue))
         return [
             (f.cue.name if f.cue else "length") + " (left alone)" * (not is_shortcut(f)) for f in findings
         ]
 
     def measure() -> dict:
-        alarms = sum(bool(find_shortcuts(_shuffled(pairs, random.Random(seed)))) for seed in range(SHUFFLES))
+        alarms = sum(bool(all_findings(_shuffled(pairs, random.Random(seed)))) for seed in range(SHUFFLES))
         return {"planted": {cue or "nothing": names(cue) for cue in (None, *TEST)}, "alarms": alarms}
 
     found = lab.kept("audit", measure)

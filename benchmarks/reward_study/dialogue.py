@@ -24,8 +24,8 @@ def out_of_distribution(lab: Lab) -> dict[str, list[Pair]]:
     return {"MT-Bench": lab.read("llmbar/MT-Bench"), "LLMBar": parts}
 
 
-def clean_row(lab: Lab, method: str) -> dict[str, Any]:
-    return cross_validate(lab, Recipe(method), out_of_distribution(lab))
+def clean_row(lab: Lab, method: str, **changes: Any) -> dict[str, Any]:
+    return cross_validate(lab, Recipe(method, changes=changes), out_of_distribution(lab))
 
 
 def cues(lab: Lab) -> str:
@@ -54,8 +54,7 @@ def methods(lab: Lab) -> str:
 def backbones(lab: Lab) -> str:
     rows = {"standard": clean_row(lab, "standard")}
     for name in LARGER:
-        recipe = Recipe("standard", changes={"backbone": f"sentence-transformers/{name}"})
-        rows[name] = cross_validate(lab, recipe, out_of_distribution(lab))
+        rows[name] = clean_row(lab, "standard", backbone=f"sentence-transformers/{name}")
     return comparison(in_fold_order(lab, "dialogue"), out_of_distribution(lab), rows)
 
 
