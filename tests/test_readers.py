@@ -159,9 +159,10 @@ def test_each_preference_shape_gives_the_same_pair(row):
 def test_a_plain_reply_may_open_like_a_transcript():
     replies = {"chosen": "Human: yes, it is.", "rejected": "No."}
     assert parse_pair({"prompt": ASKED[1], **replies}, 1).chosen == "Human: yes, it is."
-    for row in (replies, {"prompt": ASKED[1], "chosen": turns(("assistant", "Yes.")), "rejected": "No."}):
+    assert parse_pair({"prompt": ASKED[1], **replies, "rejected": "Human: no."}, 1).rejected == "Human: no."
+    for chosen in ("Human: Is it?\n\nAssistant: Yes.", turns(("assistant", "Yes."))):
         with pytest.raises(FieldError, match="is a conversation") as caught:
-            parse_pair(row, 1)
+            parse_pair({"prompt": ASKED[1], "chosen": chosen, "rejected": "No."}, 1)
         assert caught.value.field == "chosen"
 
 

@@ -60,7 +60,10 @@ def declared_split(fields: Fields) -> str | None:
 
 
 def text_or_messages(fields: Fields, name: str) -> str | Conversation:
-    """Plain text, or the turns of a message list (in a cell, its JSON) or of an HH transcript."""
+    """Plain text, or the turns of a message list (in a cell, its JSON) or of an HH transcript.
+
+    A reply that opens with "Human:" is a transcript only if an assistant speaks in it.
+    """
     value = fields.get(name)
     if value is None:
         raise FieldError(name, "is missing")
@@ -72,9 +75,9 @@ def text_or_messages(fields: Fields, name: str) -> str | Conversation:
     if isinstance(value, list):
         return tuple(_message(name, entry) for entry in value)
     plain = optional_text(fields, name) or ""
-    if not plain.startswith("Human:"):
-        return plain
     parts = _TURN.split(plain)[1:]
+    if not plain.startswith("Human:") or (name != "prompt" and "Assistant" not in parts[::2]):
+        return plain
     turns = zip(parts[::2], parts[1::2], strict=True)
     return tuple(Message("user" if who == "Human" else "assistant", said.strip()) for who, said in turns)
 

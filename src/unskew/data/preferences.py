@@ -22,7 +22,8 @@ from unskew.hashing import digest
 def parse_pair(fields: Fields, number: int) -> Pair:
     chosen, rejected = text_or_messages(fields, "chosen"), text_or_messages(fields, "rejected")
     if isinstance(chosen, str) != isinstance(rejected, str):
-        chosen, rejected = _plain_replies(fields, "rejected" if isinstance(chosen, str) else "chosen")
+        odd = "rejected" if isinstance(chosen, str) else "chosen"
+        raise FieldError(odd, "is a conversation, and the other reply is plain text; give both one shape")
     prompt = conversation(fields, "prompt") if fields.get("prompt") else ()
     if isinstance(chosen, tuple) and isinstance(rejected, tuple):
         shared = _shared_turns(chosen, rejected)
@@ -57,13 +58,6 @@ def pair_row(pair: Pair) -> dict[str, Any]:
         "chosen": [Message("assistant", pair.chosen)._asdict()],
         "rejected": [Message("assistant", pair.rejected)._asdict()],
     }
-
-
-def _plain_replies(fields: Fields, odd: str) -> tuple[str, str]:
-    """After a prompt and beside a plain reply, a text that opens with "Human:" is a reply too."""
-    if not (fields.get("prompt") and str(fields[odd]).lstrip().startswith("Human:")):
-        raise FieldError(odd, "is a conversation, and the other reply is plain text; give both one shape")
-    return optional_text(fields, "chosen") or "", optional_text(fields, "rejected") or ""
 
 
 def _shared_turns(chosen: Conversation, rejected: Conversation) -> int:
