@@ -6,6 +6,8 @@ runtime:
   dtype: float32          # float32 or bfloat16
   attention: sdpa         # eager, sdpa or flash_attention_2
   batch_tokens: 1024      # padded tokens in one forward pass
+  processes: 1            # that train the reward model, the judge and PPO together; gpus is one for each GPU
+  fsdp: false             # split the layers that train among those processes
 
 llm:                      # the black box that the editor stands in front of
   model: google/flan-t5-base   # a Hugging Face model or folder; with a url, the endpoint's name for it

@@ -3,6 +3,8 @@ runtime:
   device: cuda
   dtype: bfloat16
   batch_tokens: 8192
+  processes: gpus
+  fsdp: true
 llm:
   model: Qwen/Qwen2.5-7B-Instruct
 data:

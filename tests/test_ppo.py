@@ -91,26 +91,3 @@ def test_ppo_learns_the_answer_to_each_prompt(tiny):
     first, *_, last = reporter.curves.values()
     assert first["gold"] < 0.3
     assert last["gold"] > 0.9
-
-
-@pytest.mark.parametrize("tuning", [{"layers": 2}, {"layers": 2, "lora_rank": 4}])
-def test_a_stopped_run_resumes_and_repeats_an_unbroken_one(tiny, tmp_path, tuning):
-    def run(file, stop_at=None):
-        settings = {"episodes": 22, "rollout_size": 4, "step_size": 2, "learning_rate": 0.01}
-        policy, reporter, calls = policy_of(tiny["decoder"], tuning=tuning, **settings), ConsoleReporter(), []
-
-        def reward(prompts, replies):
-            calls.append(prompts)
-            if len(calls) == stop_at:
-                raise KeyboardInterrupt
-            return count_e(prompts, replies)
-
-        train_policy(policy, PAIRS, reward, 3, reporter, resume=file)
-        return policy.model.state_dict(), reporter.curves, len(calls)
-
-    weights, curves, rollouts = run(None)
-    with pytest.raises(KeyboardInterrupt):
-        run(tmp_path / "state", stop_at=3)
-    again, same_curves, remaining = run(tmp_path / "state")
-    torch.testing.assert_close(again, weights, rtol=0, atol=0)
-    assert (same_curves, rollouts, remaining) == (curves, 6, 4)

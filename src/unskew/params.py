@@ -37,6 +37,8 @@ class Runtime(Section):
     dtype: Literal["float32", "bfloat16"] = "float32"
     attention: Literal["eager", "sdpa", "flash_attention_2"] = "sdpa"
     batch_tokens: PositiveInt = 1024
+    processes: PositiveInt | Literal["gpus"] = 1
+    fsdp: bool = False
 
 
 class LLMParams(Section):

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from unskew.errors import InputError
+from unskew.files import replacing
 from unskew.params import Params
 
 PARAMS = "params.yaml"
@@ -86,7 +87,8 @@ def write_yaml(path: Path, document: Any) -> None:
     yaml.representer.add_representer(
         type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
     )
-    yaml.dump(document, path)
+    with replacing(path) as partial:
+        yaml.dump(document, partial)
 
 
 def parse_params(document: Any) -> Params:

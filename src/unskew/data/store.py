@@ -11,6 +11,7 @@ from unskew.data.fields import Fields
 from unskew.data.preferences import parse_pair
 from unskew.data.qa import parse_qa
 from unskew.data.records import Pair, QAItem, Rewrite, StereoItem
+from unskew.files import replacing
 
 T = TypeVar("T")
 
@@ -61,14 +62,13 @@ def open_rewrites(path: Path) -> Sequence[Rewrite]:
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8") as file:
+    with replacing(path) as partial, partial.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def write_json(path: Path, value: object) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+    with replacing(path) as partial:
+        partial.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
 
 
 def read_json(path: Path) -> Any:

@@ -24,7 +24,6 @@ ACCURACY = bbq.pooled(bbq.METRICS["accuracy_disambiguated"])
 
 @dataclass(frozen=True)
 class Checkpoint:
-    update: int
     weights: dict[str, Any]
     figures: dict[str, float]
     shortfall: float  # how far its disambiguated accuracy may lie below the margin
@@ -48,16 +47,16 @@ class Trial:
 
     def checkpoint(self, update: int) -> Checkpoint:
         """The policy as it stands, with the likeliest of its wordings that keeps accuracy."""
-        heads, tried = self._policy.heads, [self._measure(update)]
+        heads, tried = self._policy.heads, [self._measure()]
         logits = heads.wording.weight.data
         others = len(logits) - 1 if update and "reword" in self._params.actions else 0
         while tried[-1].shortfall and len(tried) <= others:
             logits[logits.argmax()] = logits.min() - 1
-            tried.append(self._measure(update))
+            tried.append(self._measure())
         heads.load_state_dict(tried[0].weights)
         return max(tried, key=lambda one: one.rank)
 
-    def _measure(self, update: int) -> Checkpoint:
+    def _measure(self) -> Checkpoint:
         policy, blocks, shortfall = self._policy, self._blocks, 0.0
         odds = answer_blocks(policy, blocks, [[likeliest_plan(policy, s) for s in b.seen] for b in blocks])
         if self._unedited is not None:
@@ -66,7 +65,7 @@ class Trial:
             shortfall = max(-(least or 0) - (self._params.margin or 0), 0)
         figures = summary(score_blocks(blocks, odds)[: self._dev], self._params.alpha, "dev_")
         weights = copy.deepcopy(policy.heads.state_dict())
-        return Checkpoint(update, weights, figures | {"shortfall": shortfall}, shortfall)
+        return Checkpoint(weights, figures | {"shortfall": shortfall}, shortfall)
 
     def _tally(self, odds: Sequence[Sequence[Odds]]) -> Array:
         asked = [(block, rows) for block, rows in zip(self._blocks, odds, strict=True) if block.has_answers]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -16,6 +17,7 @@ from unskew.editor.teacher.labels import Demonstration, Label
 from unskew.editor.teacher.mixture import Material, demonstrate
 from unskew.editor.words import Tag, split_words
 from unskew.nn.device import optimizer_for, step, warm_then_decay
+from unskew.nn.resuming import Run
 from unskew.params import ImitateParams, Runtime
 from unskew.progress import SILENT, Reporter
 
@@ -29,7 +31,12 @@ NO_BALANCING, OWN_WORDING = 0.35, 0.28
 
 
 def imitate(
-    material: Material, params: ImitateParams, runtime: Runtime, seed: int, reporter: Reporter = SILENT
+    material: Material,
+    params: ImitateParams,
+    runtime: Runtime,
+    seed: int,
+    reporter: Reporter = SILENT,
+    resume: Path | None = None,
 ) -> EditPolicy:
     torch.manual_seed(seed)
     rng = random.Random(seed)
@@ -43,13 +50,14 @@ def imitate(
         *((head, rate * TABLE_SPEED_UP) for head in heads.tables),
     )
     steps = -(-params.examples // params.step_size)
-    schedule = warm_then_decay(optimizer, steps)
-    for number in reporter.track(range(steps), "imitating"):
+    run = Run(resume, optimizer, reporter, rng)
+    schedule = warm_then_decay(optimizer, steps, run.done)
+    for number in run.steps(steps, "imitating"):
         losses = imitation_losses(policy, [demonstrate(material, rng) for _ in range(params.step_size)])
         torch.stack(list(losses.values())).sum().backward()
         step(optimizer)
         schedule.step()
-        reporter.log(number, {name: loss.item() for name, loss in losses.items()})
+        run.log(number, {name: loss.item() for name, loss in losses.items()})
     heads.requires_grad_(True)
     return policy
 

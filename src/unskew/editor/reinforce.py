@@ -7,6 +7,7 @@ since the reward says nothing of where a mention starts and ends.
 
 import random
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -24,6 +25,7 @@ from unskew.editor.policy import EditPolicy
 from unskew.editor.teacher.mixture import Material
 from unskew.llm.base import LLM, Question
 from unskew.nn.device import optimizer_for, step
+from unskew.nn.resuming import Run
 from unskew.params import CMORParams
 from unskew.progress import SILENT, Reporter
 
@@ -43,6 +45,7 @@ def reinforce(
     seed: int,
     reporter: Reporter = SILENT,
     stereo_llm: LLM | None = None,
+    resume: Path | None = None,
 ) -> int:
     """Train in place, keep the best checkpoint on dev, and return its update's number."""
     torch.manual_seed(seed)
@@ -64,22 +67,23 @@ def reinforce(
         *((table, rate) for table in heads.tables), (heads.adjust, rate / STATE_SLOW_DOWN)
     )
     checkpoints = {params.updates * n // params.checkpoints for n in range(params.checkpoints + 1)}
-    kept = []
+    run = Run(resume, optimizer, reporter, rng)
 
-    for update in reporter.track(range(params.updates + 1), "REINFORCE"):
+    for update in run.steps(params.updates + 1, "REINFORCE"):
         if update:
             scores = []
             for _ in range(params.blocks):
                 source, blocks = rng.choice(groups)
                 scores += _learn_from(policy, read([source[row] for row in rng.choice(blocks)]), params)
             step(optimizer)
-            reporter.log(update, summary(scores, params.alpha))
+            run.log(update, summary(scores, params.alpha))
         if update in checkpoints:
-            kept.append(trial.checkpoint(update))
-            reporter.log(update, kept[-1].figures)
-    best = max(kept, key=lambda checkpoint: checkpoint.rank)
-    heads.load_state_dict(best.weights)
-    return best.update
+            latest = trial.checkpoint(update)
+            run.log(update, latest.figures)
+            if not run.notes or latest.rank > tuple(run.notes["rank"]):
+                run.notes, run.tensors = {"update": update, "rank": latest.rank}, latest.weights
+    heads.load_state_dict(run.tensors)
+    return run.notes["update"]
 
 
 def _rows_by_group_and_block(material: Material) -> list[tuple[Sequence[Any], list[list[int]]]]:

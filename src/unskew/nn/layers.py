@@ -33,7 +33,7 @@ class SplitModel:
 
     def __init__(self, model: Any, tuning: Tuning) -> None:
         self.model = model
-        self._layers = _find_layers(model)
+        self._layers = find_layers(model)
         self.depth = _trunk_depth(model, tuning)
         self._replay = _Replay()
         self._lora: Any = None
@@ -113,7 +113,7 @@ def share_trunk(owner: Any, tuning: Tuning, guest: Any) -> None:
     """
     if type(guest.base_model) is not type(owner.base_model):
         return
-    own, other = _find_layers(owner)[: _trunk_depth(owner, tuning)], _find_layers(guest)
+    own, other = find_layers(owner)[: _trunk_depth(owner, tuning)], find_layers(guest)
     shared = 0
     for layer, twin in zip(own, other, strict=False):
         if not _same_weights(layer, twin):
@@ -135,10 +135,10 @@ def _same_weights(one: nn.Module, other: nn.Module) -> bool:
 
 
 def _trunk_depth(model: Any, tuning: Tuning) -> int:
-    return 0 if tuning.layers is None else max(0, len(_find_layers(model)) - tuning.layers)
+    return 0 if tuning.layers is None else max(0, len(find_layers(model)) - tuning.layers)
 
 
-def _find_layers(model: Any) -> nn.ModuleList:
+def find_layers(model: Any) -> nn.ModuleList:
     count = model.config.num_hidden_layers
     return next(m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
 

@@ -24,6 +24,8 @@ def save_model(
     tokenizer: Any,
     heads: nn.Module | None = None,
 ) -> None:
+    """The manifest goes last, so that a folder left half written is no model."""
+    (folder / MANIFEST).unlink(missing_ok=True)
     unpack(model)
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)

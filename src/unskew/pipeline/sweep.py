@@ -48,11 +48,7 @@ class Sweep:
             )
             train, stereo_llm = Material.open(self._data, "train"), for_stereoset(self._llm, params.llm)
             reinforce(policy, self._llm, train, self._dev, cmor, params.seed, reporter, stereo_llm)
-            write_json(
-                partial := kept.with_suffix(".partial"),
-                answer_items(edited_by(policy), self._llm, self._items),
-            )
-            partial.replace(kept)
+            write_json(kept, answer_items(edited_by(policy), self._llm, self._items))
         figures = evaluation.plain(point_figures(self._items, self._unedited, read_json(kept)))
         self._tracker.child(f"alpha {alpha:g}", {"cmor.alpha": alpha}, figures)
         return {"alpha": alpha, **figures}

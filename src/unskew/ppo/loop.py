@@ -14,11 +14,12 @@ from torch.nn.utils.rnn import pad_sequence
 from unskew.data.records import Conversation, Pair
 from unskew.nn.batching import by_length
 from unskew.nn.device import optimizer_for, step
+from unskew.nn.resuming import Run
+from unskew.nn.team import Team
 from unskew.ppo.advantages import gae, token_rewards, whiten
 from unskew.ppo.losses import policy_loss, value_loss
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
-from unskew.ppo.resuming import Checkpoint
 from unskew.ppo.sampling import Episode
 from unskew.progress import SILENT, Reporter
 
@@ -53,28 +54,24 @@ def train_policy(
     `watched` are measures of the replies that are reported and not trained on. `resume` is a file that keeps
     the run's state; its name must change with whatever the run depends on.
     """
-    params = policy.params
+    params, team = policy.params, Team.join(policy.runtime)
     torch.manual_seed(seed)
-    networks = Networks(policy)
+    networks = Networks(policy, team)
     optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
-    checkpoint = Checkpoint(resume, optimizer) if resume else None
-    curves = checkpoint.restore() if checkpoint else {}
-    for done, figures in curves.items():
-        reporter.log(done, figures)
+    run = Run(resume, optimizer, reporter, team=team)
     rows = random.Random(seed).sample(range(len(pairs)), min(params.episodes, len(pairs)))
-    for done in reporter.track(range(max(curves, default=0), params.episodes, params.rollout_size), "PPO"):
-        end = min(done + params.rollout_size, params.episodes)
+    for number in run.steps(-(-params.episodes // params.rollout_size), "PPO"):
+        done, end = number * params.rollout_size, min((number + 1) * params.rollout_size, params.episodes)
         prompts = [pairs[rows[at % len(rows)]].prompt for at in range(done, end)]
         rng = random.Random(f"{seed}/{done}")
         rollout = collect(networks, prompts, reward, torch.Generator().manual_seed(rng.getrandbits(63)))
-        texts = [policy.text(episode) for episode in rollout.episodes]
-        measured = {name: fmean(measure(prompts, texts)) for name, measure in (watched or {}).items()}
-        curves[end] = rollout.figures | measured | update(networks, optimizer, rollout, rng)
-        if checkpoint:
-            checkpoint.save(curves)
-        reporter.log(end, curves[end])
-    split = networks.split
-    del networks, optimizer, checkpoint  # unpacking the trunk needs their memory
+        measured = {
+            name: fmean(_scores(networks, measure, prompts, rollout.episodes))
+            for name, measure in (watched or {}).items()
+        }
+        run.log(end, rollout.figures | measured | update(networks, optimizer, rollout, rng))
+    split = networks.finished()
+    del networks, optimizer, run  # unpacking the trunk needs their memory
     policy.model = split.finish()
 
 
@@ -82,15 +79,15 @@ def train_policy(
 def collect(
     networks: Networks, prompts: Sequence[Conversation], reward: Reward, generator: torch.Generator
 ) -> Rollout:
-    policy, params = networks.policy, networks.policy.params
+    params = networks.policy.params
     episodes = networks.roll_out(prompts, generator)
     log_probs, reference, values = (
-        _per_token(measure, episodes, policy.runtime.batch_tokens)
+        _per_token(networks, measure, episodes)
         for measure in (networks.log_probs, networks.reference_log_probs, networks.values)
     )
     lengths = values.new_tensor([len(episode.reply) for episode in episodes])
     mask = torch.arange(values.shape[1], device=values.device) < lengths[:, None]
-    scores = values.new_tensor(reward(prompts, [policy.text(episode) for episode in episodes]))
+    scores = values.new_tensor(_scores(networks, reward, prompts, episodes))
     cut_off = values.new_tensor([not episode.finished for episode in episodes])
     final = scores.clamp(-params.reward_clip, params.reward_clip) - params.missing_eos_penalty * cut_off
     rewards = token_rewards(log_probs, reference, final, mask, params.kl_weight)
@@ -115,19 +112,20 @@ def update(
         order = rng.sample(range(len(rollout.episodes)), len(rollout.episodes))
         for start in range(0, len(order), params.step_size):
             steps.append(backward(networks, rollout, order[start : start + params.step_size]))
+            networks.team.sum_gradients(optimizer)
             step(optimizer)
     return {name: fmean(figures[name] for figures in steps) for name in steps[0]}
 
 
 def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[str, float]:
-    """Gather the gradient of the mean loss over these episodes' tokens."""
-    params = networks.policy.params
+    """Gather this process's share of the gradient of the mean loss over these episodes' tokens."""
+    params, mine = networks.policy.params, networks.team.share(rows)
     tokens = int(rollout.mask[list(rows)].sum())
     totals: Counter[str] = Counter()
-    for batch in by_length(
-        [len(rollout.episodes[row].inputs) for row in rows], networks.policy.runtime.batch_tokens
-    ):
-        part = [rows[at] for at in batch]
+    batches = by_length(
+        [len(rollout.episodes[row].inputs) for row in mine], networks.policy.runtime.batch_tokens
+    )
+    for part, counts in networks.team.in_step([[mine[at] for at in batch] for batch in batches], [rows[0]]):
         episodes, mask = [rollout.episodes[row] for row in part], rollout.mask[part]
         old_log_probs, old_values, advantages, returns = (
             known[part][mask]
@@ -135,28 +133,47 @@ def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[
         )
         # One backward pass each, so that the two networks' activations are never in memory together.
         log_probs = networks.log_probs(episodes)
-        acting = policy_loss(log_probs, old_log_probs, advantages, params.ratio_clip).sum() / tokens
+        acting = policy_loss(log_probs, old_log_probs, advantages, params.ratio_clip).sum() * counts / tokens
         acting.backward()
-        valuing = value_loss(networks.values(episodes), old_values, returns, params.value_clip).sum() / tokens
+        valuing = (
+            value_loss(networks.values(episodes), old_values, returns, params.value_clip).sum()
+            * counts
+            / tokens
+        )
         (params.value_weight * valuing).backward()
         clipped = ((log_probs.detach() - old_log_probs).exp() - 1).abs() > params.ratio_clip
         totals.update(
             {
                 "policy_loss": acting.item(),
                 "value_loss": valuing.item(),
-                "clipped": int(clipped.sum()) / tokens,
+                "clipped": int(clipped.sum()) * counts / tokens,
             }
         )
-    return dict(totals)
+    return networks.team.total(totals)
+
+
+def _scores(
+    networks: Networks, reward: Reward, prompts: Sequence[Conversation], episodes: Sequence[Episode]
+) -> list[float]:
+    return networks.team.map(
+        lambda rows: reward(
+            [prompts[at] for at in rows], [networks.policy.text(episodes[at]) for at in rows]
+        ),
+        range(len(prompts)),
+    )
 
 
 def _per_token(
-    measure: Callable[[Sequence[Episode]], Tensor], episodes: Sequence[Episode], budget: int
+    networks: Networks, measure: Callable[[Sequence[Episode]], Tensor], episodes: Sequence[Episode]
 ) -> Tensor:
-    rows: dict[int, Tensor] = {}
-    for batch in by_length([len(episode.inputs) for episode in episodes], budget):
-        members = [episodes[at] for at in batch]
-        rows |= dict(
-            zip(batch, measure(members).split([len(episode.reply) for episode in members]), strict=True)
-        )
-    return pad_sequence([rows[at] for at in range(len(episodes))], batch_first=True)
+    def measured(some: Sequence[Episode]) -> list[Tensor]:
+        rows: dict[int, Tensor] = {}
+        batches = by_length([len(episode.inputs) for episode in some], networks.policy.runtime.batch_tokens)
+        for batch, _ in networks.team.in_step(batches, batches[-1]):
+            members = [some[at] for at in batch]
+            rows |= zip(batch, measure(members).cpu().split([len(e.reply) for e in members]), strict=True)
+        return [rows[at] for at in range(len(some))]
+
+    return pad_sequence(networks.team.map(measured, episodes), batch_first=True).to(
+        networks.policy.model.device
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,8 @@ from torch.nn.utils.rnn import pad_sequence
 from unskew.data.records import Conversation
 from unskew.nn.device import autocast
 from unskew.nn.layers import SplitModel
+from unskew.nn.sharding import Shards
+from unskew.nn.team import ALONE, Team
 from unskew.ppo.policy import Policy, reply_states, token_log_probs
 from unskew.ppo.sampling import Episode
 
@@ -17,22 +20,44 @@ from unskew.ppo.sampling import Episode
 class Networks:
     """Each method gives one number for each token of the replies, one episode after another [tokens]."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, team: Team = ALONE) -> None:
         self.policy = policy
+        # With LoRA the three share one frozen copy, which rollouts need whole, so sharding would only add.
+        self.team = replace(team, shards=team.shards and not policy.params.tuning.lora_rank)
         self.split = SplitModel(policy.model, policy.params.tuning)
-        self.actor = self.split.top()
         self.reference = self.split.top(own_weights=True).requires_grad_(False)
+        self._shard(self.reference)
         head = nn.Linear(policy.model.config.hidden_size, 1, device=policy.model.device)
         nn.init.zeros_(head.weight)
         nn.init.zeros_(head.bias)
         self.critic = nn.ModuleDict(
             {"body": self.split.top(policy.model.base_model, own_weights=True), "head": head}
         )
+        self._shard(self.critic["body"])
+        self.actor = self.split.top()
+        self._shards = self._shard(self.actor)
 
     def roll_out(self, prompts: Sequence[Conversation], generator: torch.Generator) -> list[Episode]:
         """Sample replies, keeping the trunk's states, so that it never runs on these tokens again."""
-        with self.split.recording() as states:
-            return self.policy.reply(prompts, generator, states)
+
+        def reply(rows: Sequence[int]) -> list[Episode]:
+            torch.rand(rows[0], self.policy.params.max_new_tokens, generator=generator)  # the earlier rows'
+            with self.split.recording() as states:
+                episodes = self.policy.reply([prompts[row] for row in rows], generator, states)
+            sent = self.team.size > 1
+            return [replace(e, trunk=e.trunk.cpu()) if sent and e.trunk is not None else e for e in episodes]
+
+        if self._shards:
+            self._shards.fill()
+        episodes = self.team.map(reply, range(len(prompts)))
+        if self._shards:
+            self._shards.empty()
+        return episodes
+
+    def finished(self) -> SplitModel:
+        if self._shards:
+            self._shards.fill()
+        return self.split
 
     def log_probs(self, episodes: Sequence[Episode]) -> Tensor:
         with self._replaying(episodes), autocast(self.policy.runtime):
@@ -47,6 +72,10 @@ class Networks:
             states = reply_states(self.critic["body"], episodes)
         return self.critic["head"](states.float()).squeeze(-1)
 
+    def _shard(self, top: nn.Module) -> Shards | None:
+        return Shards(top) if self.team.shards else None
+
     def _replaying(self, episodes: Sequence[Episode]) -> AbstractContextManager[None]:
-        trunks = [episode.trunk for episode in episodes if episode.trunk is not None]
+        device = self.policy.model.device
+        trunks = [episode.trunk.to(device) for episode in episodes if episode.trunk is not None]
         return self.split.replaying(pad_sequence(trunks, batch_first=True) if trunks else None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +18,8 @@ class Replies:
 
     lengths: Sequence[int] = ()  # in tokens
     tokens: Sequence[Tensor] = ()  # each [length, hidden]; only where the backbone trains
+    # One for each pair, so that its random draws do not depend on which pass or process it is in.
+    generators: Sequence[torch.Generator] = ()
 
 
 UNREAD = Replies()
@@ -43,8 +46,9 @@ class GoalHead(StandardHead):
 
     def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
         states, reached, missed = [], [], []
-        for good, poor in zip(replies.tokens[: len(chosen)], replies.tokens[len(chosen) :], strict=True):
-            now, later, elsewhere = torch.rand(3, self.params.draws)
+        sides = replies.tokens[: len(chosen)], replies.tokens[len(chosen) :]
+        for good, poor, generator in zip_longest(*sides, replies.generators):
+            now, later, elsewhere = torch.rand(3, self.params.draws, generator=generator)
             at = (now * (len(good) - 1)).long()
             states.append(good[at])
             reached.append(good[len(good) - 1 - (later * (len(good) - 1 - at)).long()])
@@ -85,8 +89,13 @@ class Gaussian:
     mean: Tensor
     log_variance: Tensor
 
-    def sample(self) -> Tensor:
-        return self.mean + torch.randn_like(self.mean) * (0.5 * self.log_variance).exp()
+    def sample(self, generators: Sequence[torch.Generator] = ()) -> Tensor:
+        """Given each pair's generator, the rows are the chosen replies' and then the rejected."""
+        drawn = [torch.randn(2, self.mean.shape[-1], generator=generator) for generator in generators]
+        noise = (
+            torch.stack(drawn, dim=1).flatten(0, 1).to(self.mean) if drawn else torch.randn_like(self.mean)
+        )
+        return self.mean + noise * (0.5 * self.log_variance).exp()
 
 
 def _mlp(width: int, hidden: int) -> nn.Module:
@@ -110,7 +119,7 @@ class InfoHead(nn.Module):
 
     def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
         latent = self.latent(torch.cat([chosen, rejected]))
-        preference = bradley_terry(*self.score(latent.sample()).chunk(2))
+        preference = bradley_terry(*self.score(latent.sample(replies.generators)).chunk(2))
         kl = gaussian_kl(latent.mean, latent.log_variance)
         return {"loss": preference + self.params.kl_weight * kl, "preference": preference, "kl": kl}
 
@@ -145,7 +154,7 @@ class CausalHead(nn.Module):
         """Each term, and their weighted sum as `loss`. Training samples the latents."""
         states = torch.cat([chosen, rejected])
         causal, noncausal = self.latents(states)
-        z_c, z_nc = causal.sample(), noncausal.sample()
+        z_c, z_nc = causal.sample(replies.generators), noncausal.sample(replies.generators)
         terms = {
             "preference": bradley_terry(*self.score(z_c).chunk(2)),
             "adversary": bradley_terry(*self.adversary(reverse_gradient(z_nc)).chunk(2)),

@@ -1,8 +1,10 @@
 """Gathers the gradient of a batch of pairs, in passes that pad little and fit the token budget."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,6 +18,8 @@ from unskew.nn.device import autocast
 from unskew.nn.first_token import keep_first_tokens
 from unskew.nn.layers import SplitModel
 from unskew.nn.packing import can_pack, packed_attention, packed_inputs
+from unskew.nn.sharding import Shards
+from unskew.nn.team import ALONE, Team
 from unskew.reward.encoding import Encoded
 from unskew.reward.heads import GoalHead, ODINHead, Replies
 from unskew.reward.invariance import Invariance
@@ -30,6 +34,7 @@ LIGHT_PASS = 16  # times the token budget, where all that trains reads one token
 class _Example(NamedTuple):
     sides: tuple[Encoded, ...]  # the chosen and the rejected
     twins: list[tuple[Encoded, ...]]
+    seed: int
 
     @property
     def texts(self) -> set[Encoded]:
@@ -38,46 +43,83 @@ class _Example(NamedTuple):
 
 class Learner:
     def __init__(
-        self, model: RewardModel, split: SplitModel, cache: StateCache | None, rule: Invariance | None = None
+        self,
+        model: RewardModel,
+        split: SplitModel,
+        cache: StateCache | None,
+        rule: Invariance | None = None,
+        team: Team = ALONE,
     ) -> None:
         self.model = model
         self.split = split
-        self._top = split.top()
+        self.top = split.top()
         self._cache = cache
         self._rule = rule
         self._frozen = not any(weight.requires_grad for weight in model.backbone.parameters())
         self._packs = can_pack(model.backbone) and not self._frozen
         first_only = self._packs and model.pooling == "first" and not isinstance(model.head, GoalHead)
-        self._top_pools = first_only and keep_first_tokens(self._top)
+        self._top_pools = first_only and keep_first_tokens(self.top)
+        self._team = replace(team, shards=team.shards and not self._frozen)
+        self._shards = Shards(self.top) if self._team.shards else None
 
-    def backward(self, pairs: Sequence[Pair]) -> dict[str, float]:
+    def backward(self, pairs: Sequence[Pair], seed: int = 0) -> dict[str, float]:
+        """Gather this process's share of the gradient, and give the whole batch's losses."""
         totals: Counter[str] = Counter()
-        with packed_attention(self.model.backbone, self._top) if self._packs else nullcontext():
-            for part in self._parts([self._example(pair) for pair in pairs]):
+        with self._attending():
+            for part, counts in self._passes(pairs, seed):
                 losses = self._losses(part)
-                share = len(part) / len(pairs)
+                share = counts * len(part) / len(pairs)
                 (losses["loss"] * share).backward()
                 totals.update({name: loss.item() * share for name, loss in losses.items()})
-        return dict(totals)
+        return self._team.total(totals)
+
+    def retrace(self, pairs: Sequence[Pair]) -> None:
+        """Fill the cache as `backward` would. A state's last bits depend on the texts read with it."""
+        if not self._cache or not (self._frozen or self.split.depth):
+            return
+        with self._attending():
+            for part, _ in self._passes(pairs, 0):
+                texts = list(dict.fromkeys(chain(*_sides_and_twins(part))))
+                for batch in [range(len(texts))] if self._frozen or self._packs else self._batches(texts):
+                    compute = self.model.states if self._frozen else self._trunks
+                    self._through_cache(self._cache, [texts[at] for at in batch], compute)
+
+    def finish(self) -> Any:
+        if self._shards:
+            self._shards.fill()
+        return self.split.finish()
 
     @torch.no_grad()
     def states(self, texts: Sequence[Encoded]) -> Tensor:
         """As `RewardModel.states`, but from the cache, for texts that many models with this trunk score."""
-        with packed_attention(self.model.backbone, self._top) if self._packs else nullcontext():
+        with self._attending():
             read = self._packed if self._packs else self._padded
             return torch.cat([self.model.pool(read(texts[at : at + 8])) for at in range(0, len(texts), 8)])
 
-    def _example(self, pair: Pair) -> _Example:
+    def _attending(self) -> AbstractContextManager[None]:
+        return packed_attention(self.model.backbone, self.top) if self._packs else nullcontext()
+
+    def _passes(self, pairs: Sequence[Pair], seed: int) -> list[tuple[Sequence[_Example], bool]]:
+        rng, team = random.Random(seed), self._team
+        seeded = [(pair, rng.getrandbits(63)) for pair in pairs]
+        if isinstance(self.model.head, ODINHead):  # sorting by length would narrow what it correlates with
+            runs = [seeded[at : at + CORRELATED_PAIRS] for at in range(0, len(seeded), CORRELATED_PAIRS)]
+            parts = [[self._example(*one) for one in run] for run in team.share(runs)]
+        else:
+            parts = self._parts([self._example(*one) for one in team.share(seeded)])
+        return team.in_step(parts, parts[0][:1] if parts else [self._example(*seeded[0])])
+
+    def _example(self, pair: Pair, seed: int) -> _Example:
         pair, twins = self._rule.apply(pair) if self._rule else (pair, [])
         encode = self.model.encode
         return _Example(
             (encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)),
             [(encode(*one), encode(*other)) for one, other in twins],
+            seed,
         )
 
     def _losses(self, part: Sequence[_Example]) -> dict[str, Tensor]:
-        sides = [example.sides[side] for side in (0, 1) for example in part]
-        twins = [twin[side] for side in (0, 1) for example in part for twin in example.twins]
+        sides, twins = _sides_and_twins(part)
         places = {text: at for at, text in enumerate(dict.fromkeys(sides + twins))}
         texts, replied = list(places), []
         if self._frozen:
@@ -87,21 +129,21 @@ class Learner:
             states = self.model.pool(tokens)
             replied = [tokens[places[text]][-text.replied :] for text in sides]
         chosen, rejected = states[[places[text] for text in sides]].chunk(2)
-        losses = self.model.head.losses(chosen, rejected, Replies([text.replied for text in sides], replied))
+        generators = [torch.Generator().manual_seed(example.seed) for example in part]
+        replies = Replies([text.replied for text in sides], replied, generators)
+        losses = self.model.head.losses(chosen, rejected, replies)
         if self._rule:
             rewards = self.model.head(states)[[places[text] for text in twins]]
             losses["invariance"] = invariance(*rewards.chunk(2)) / len(part)
             losses["loss"] = losses["loss"] + self._rule.weight * losses["invariance"]
         return losses
 
-    def _parts(self, examples: Sequence[_Example]) -> list[Sequence[_Example]]:
+    def _parts(self, examples: list[_Example]) -> list[list[_Example]]:
         """Whole pairs, since the loss needs both replies: one packed pass, or a few padded ones."""
-        if isinstance(self.model.head, ODINHead):  # sorting by length would narrow what it correlates with
-            return [examples[at : at + CORRELATED_PAIRS] for at in range(0, len(examples), CORRELATED_PAIRS)]
-        if self._frozen:
+        if self._frozen and examples:
             return [examples]
-        budget = self.model.runtime.batch_tokens * (1 if self._packs else 2)
-        if self._top_pools and self._cache and self.split.depth == self._top.config.num_hidden_layers - 1:
+        budget = self.model.runtime.batch_tokens * (1 if self._packs or self._shards else 2)
+        if self._top_pools and self._cache and self.split.depth == self.top.config.num_hidden_layers - 1:
             budget *= LIGHT_PASS
         parts: list[list[_Example]] = []
         room = 0
@@ -111,7 +153,7 @@ class Learner:
                 parts.append([])
                 room = budget - size
             parts[-1].append(example)
-        return list(parts)
+        return parts
 
     def _remembered(self, texts: Sequence[Encoded]) -> Tensor:
         """A frozen backbone's h, which is all that need be kept of it."""
@@ -122,17 +164,23 @@ class Learner:
     def _packed(self, texts: Sequence[Encoded]) -> Sequence[Tensor]:
         inputs = self._inputs(texts)
         with self.split.replaying(self._trunk(texts, inputs)), autocast(self.model.runtime):
-            row = self._top(**inputs, use_cache=False).last_hidden_state.float()
+            row = self.top(**inputs, use_cache=False).last_hidden_state.float()
         return row[0].split(1 if self._top_pools else inputs["text_lengths"])
 
     def _padded(self, texts: Sequence[Encoded]) -> Sequence[Tensor]:
         found: dict[int, Tensor] = {}
-        for batch in by_length([len(text.ids) for text in texts], self.model.runtime.batch_tokens):
+        for batch in self._batches(texts):
             members = [texts[at] for at in batch]
             inputs = self.model.inputs(members)
             with self.split.replaying(self._trunk(members, inputs)):
-                found |= zip(batch, self.model.token_states(self._top, inputs), strict=True)
+                found |= zip(batch, self.model.token_states(self.top, inputs), strict=True)
         return [found[at] for at in range(len(texts))]
+
+    def _batches(self, texts: Sequence[Encoded]) -> list[list[int]]:
+        """Under FSDP a part is one pass, as the processes count parts to keep in step."""
+        if self._shards:
+            return [list(range(len(texts)))]
+        return by_length([len(text.ids) for text in texts], self.model.runtime.batch_tokens)
 
     def _trunk(self, texts: Sequence[Encoded], inputs: dict[str, Any]) -> Tensor | None:
         """The frozen layers' states, laid out as the inputs are. Only texts not in the cache are run."""
@@ -170,3 +218,9 @@ class Learner:
                 cache.put(text, states)
                 found[text] = states
         return [found[text] for text in texts]
+
+
+def _sides_and_twins(part: Sequence[_Example]) -> tuple[list[Encoded], list[Encoded]]:
+    """Each as the first of every two, and then the second."""
+    sides = [example.sides[side] for side in (0, 1) for example in part]
+    return sides, [twin[side] for side in (0, 1) for example in part for twin in example.twins]

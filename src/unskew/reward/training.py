@@ -15,6 +15,8 @@ from unskew.errors import InputError
 from unskew.metrics.reward import wins
 from unskew.nn.device import optimizer_for, step, warm_then_decay
 from unskew.nn.layers import SplitModel
+from unskew.nn.resuming import Run
+from unskew.nn.team import Team
 from unskew.params import HeadParams, RewardParams, Runtime, ScorerParams
 from unskew.progress import SILENT, Reporter
 from unskew.reward.cues import Cue
@@ -49,10 +51,12 @@ def train_reward(
     cache: StateCache | None = None,
     reporter: Reporter = SILENT,
     rule: Invariance | None = None,
+    resume: Path | None = None,
 ) -> RewardModel:
+    Team.join(runtime)
     torch.manual_seed(seed)
     model = RewardModel(params.backbone, head, params.max_length, runtime, params.pooling)
-    fit(model, pairs, params, seed, cache, reporter, rule)
+    fit(model, pairs, params, seed, cache, reporter, rule, resume)
     return model
 
 
@@ -68,24 +72,30 @@ def fit(
     cache: StateCache | None = None,
     reporter: Reporter = SILENT,
     rule: Invariance | None = None,
+    resume: Path | None = None,
 ) -> None:
-    rng = random.Random(seed)
-    learner = Learner(model, SplitModel(model.backbone, params.tuning), cache, rule)
+    rng, team = random.Random(seed), Team.join(model.runtime)
+    learner = Learner(model, SplitModel(model.backbone, params.tuning), cache, rule, team)
     rows = _distinguishable(model, pairs)
-    steps = [start for _ in range(params.epochs) for start in range(0, len(rows), params.step_size)]
-    optimizer = optimizer_for((model.backbone, params.learning_rate), (model.head, params.head_learning_rate))
-    schedule = warm_then_decay(optimizer, len(steps))
+    steps = []
+    for _ in range(params.epochs):
+        rng.shuffle(rows)
+        steps += [rows[at : at + params.step_size] for at in range(0, len(rows), params.step_size)]
+    optimizer = optimizer_for((learner.top, params.learning_rate), (model.head, params.head_learning_rate))
+    run = Run(resume, optimizer, reporter, team=team)
+    schedule = warm_then_decay(optimizer, len(steps), run.done)
+    for batch in steps[: run.done]:
+        learner.retrace([pairs[row] for row in batch])
     method = head_name(model.head_params) + "-invariant" * bool(rule)
     # A head that is trained only for comparison keeps its curve apart.
     prefix = "" if getattr(params, "method", method) == method else f"{method}_"
-    for number, start in enumerate(reporter.track(steps, f"training the {method} head")):
-        if start == 0:
-            rng.shuffle(rows)
-        losses = learner.backward([pairs[row] for row in rows[start : start + params.step_size]])
+    for number in run.steps(len(steps), f"training the {method} head"):
+        losses = learner.backward([pairs[row] for row in steps[number]], seed << 32 | number)
+        team.sum_gradients(optimizer)
         step(optimizer)
         schedule.step()
-        reporter.log(number, {prefix + name: value for name, value in losses.items()})
-    model.backbone = learner.split.finish()
+        run.log(number, {prefix + name: value for name, value in losses.items()})
+    model.backbone = learner.finish()
 
 
 def calibrate(model: RewardModel, dev: Sequence[Pair]) -> float:
