@@ -26,8 +26,9 @@ FILES = (
     "algebra222.csv",
     *(f"mawps{n}.jsonl" for n in ("addsub", "multiarith", "singleeq", "singleop")),
 )
-PROBLEMS, SAMPLES, BATCH = 240, 4, 12
+PROBLEMS, SAMPLES, BATCH = 156, 4, 12
 SOLVING = {"system": "Solve it in one or two short sentences.", "max_new_tokens": 64, "temperature": 0.7}
+SOLVING |= {"model": "HuggingFaceTB/SmolLM2-360M-Instruct"}  # the 135M model is too seldom right
 
 
 def math(lab: Lab) -> str:
@@ -45,7 +46,7 @@ def math(lab: Lab) -> str:
 
 
 def generated_pairs(lab: Lab) -> list[Pair]:
-    """Finished solutions by the policy's base model. They stay in the work folder, as they quote the data."""
+    """Finished solutions by a small model. They stay in the work folder, as they quote the data."""
     folder = Path(lab.sources.mirror or "") / "math-ood"
     found = {p.group: p for name in FILES for p in read_file(folder / name).checked("problems")}
     problems = sorted(found.values(), key=lambda problem: fraction(problem.question))[:PROBLEMS]
