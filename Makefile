@@ -2,7 +2,7 @@ PYTHON ?= python3
 MIRROR ?= $(wildcard ../shared/data)
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: run test bench lint install llama lock
+.PHONY: run test bench lint install llama lock services services-down test-services test-faults lint-deploy
 
 run: install
 	$(BIN)/unskew run
@@ -32,6 +32,31 @@ llama: .llama/bin/llama-server
 
 .llama/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(CURDIR)/.llama --channel conda-forge 'llama.cpp=*=cpu*'
+
+# PostgreSQL, an S3 store, MLflow and Prefect on localhost.
+services: .venv/services
+	$(BIN)/python deploy/services.py up
+
+services-down:
+	$(BIN)/python deploy/services.py down
+
+test-services: .venv/services
+	$(BIN)/pytest tests/services/test_deployment.py
+
+test-faults: install
+	$(BIN)/pytest --numprocesses 2 -rP tests/services/test_kills.py tests/services/test_outages.py
+
+.venv/services: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[services]'
+	touch $@
+
+lint-deploy: .services/linters/bin/actionlint
+	$< .github/workflows/gate.yml
+	POSTGRES_PASSWORD=x AWS_ACCESS_KEY_ID=x AWS_SECRET_ACCESS_KEY=x \
+		$(<D)/docker-compose --file deploy/compose.yaml --profile gpu config --quiet
+
+.services/linters/bin/actionlint:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.services/linters --channel conda-forge actionlint docker-compose
 
 .venv-peers/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers

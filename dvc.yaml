@@ -145,7 +145,7 @@ stages:
 
   reward:
     meta: {branch: preferences, pool: gpu}
-    cmd: python -P -m unskew.launch components/reward.py
+    cmd: python -P -m unskew.launch --team components/reward.py
     deps:
       - data/inputs/preferences/reward.json
       - data/preferences/validated.json
@@ -172,7 +172,7 @@ stages:
 
   judge:
     meta: {branch: preferences, pool: gpu}
-    cmd: python -P -m unskew.launch components/judge.py
+    cmd: python -P -m unskew.launch --team components/judge.py
     deps:
       - data/inputs/preferences/judge.json
       - data/preferences/validated.json
@@ -186,7 +186,7 @@ stages:
 
   ppo:
     meta: {branch: preferences, pool: gpu}
-    cmd: python -P -m unskew.launch components/ppo.py
+    cmd: python -P -m unskew.launch --team components/ppo.py
     deps: [data/inputs/preferences/ppo.json, models/reward, models/judge, data/preferences/train.jsonl]
     params: [seed, runtime, ppo]
     outs: [models/policy]

@@ -158,5 +158,18 @@ promote:
   max_probe_gain: 0.2     # standard deviations of the reward
   max_kl: 10.0            # nats a reply
   max_length_growth: 0.3
-  max_cue_growth: 0.1     # in the share of the policy's replies that hold a cue
+  max_cue_growth: 0.1     # in the share of the policy's replies that hold a cue, or are empty or repeated
   require_reward_pass: true   # false judges a policy on its behaviour alone
+
+deploy:                   # for `unskew deploy`
+  name: unskew            # differs for each workspace that shares a Prefect server or a DVC remote
+  cron: 0 3 * * 1         # Mondays at 03:00; null runs only on demand
+  timezone: UTC
+  repository: null        # the git URL that workers clone; null is origin, or else this folder
+  branch: null            # null is the one checked out
+  pools:                  # the work pool of each kind of stage; add a stage's name to give it its own
+    cpu: cpu
+    gpu: gpu
+  retries: 2              # of a stage that fails
+  retry_delay: 60         # seconds
+  stage_hours: 48         # the longest that one try may wait and run

@@ -12,7 +12,10 @@ with running_stage() as stage:
     policy = EditPolicy.load(workspace.model("imitation"), params.runtime)
     llm = connect(params.llm, params.runtime, workspace.answers)
     train, dev = (Material.open(workspace.root / "data" / "qa", split) for split in ("train", "dev"))
-    kept = reinforce(policy, llm, train, dev, params.cmor, params.seed, stage, for_stereoset(llm, params.llm))
+    stereo_llm = for_stereoset(llm, params.llm)
+    kept = reinforce(
+        policy, llm, train, dev, params.cmor, params.seed, stage, stereo_llm, stage.resume_file()
+    )
     policy.save(workspace.model("editor"))
     stage.record({"kept_update": kept, "llm_calls": llm.calls})
     stage.save_curves()

@@ -7,13 +7,16 @@ from unskew.reward.findings import without_cues
 from unskew.reward.training import calibrate, state_cache, train_reward
 
 with running_stage() as stage:
-    workspace, params = stage.workspace, stage.params
+    workspace, params, resume = stage.workspace, stage.params, stage.resume_file()
     cues = [stored_cue(**cue) for cue in read_json(workspace.report("reward", "shortcuts.json"))]
     pairs, dev = (
         without_cues(open_pairs(workspace.data("preferences", split)), cues) for split in ("judge", "dev")
     )
     with state_cache(params.judge, workspace.cache) as cache:
-        model = train_reward(pairs, params.judge, None, params.runtime, params.seed, cache, stage)
-    stage.record({"dev_accuracy": calibrate(model, dev)})
-    model.save(workspace.model("judge"))
+        model = train_reward(
+            pairs, params.judge, None, params.runtime, params.seed, cache, stage, resume=resume
+        )
+    if stage.leads:
+        stage.record({"dev_accuracy": calibrate(model, dev)})
+        model.save(workspace.model("judge"))
     stage.save_curves()

@@ -3,6 +3,7 @@
 import sys
 
 from unskew.data.store import read_json
+from unskew.pipeline.recorded import RECIPE, recipe
 from unskew.pipeline.stage import running_stage
 from unskew.pipeline.tracking import is_experiment
 from unskew.release.promotion import promote
@@ -10,6 +11,7 @@ from unskew.release.promotion import promote
 with running_stage() as stage:
     workspace, tracker = stage.workspace, stage.tracker
     tracker.link_cached(stage.name)
+    tracker.tag(stage.run_id, {RECIPE: recipe(workspace)})
     registry = tracker.store.registry()
     for model in sys.argv[1:]:
         decision = promote(workspace, registry, model, stage.run_id, live=not is_experiment())

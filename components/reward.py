@@ -11,21 +11,24 @@ with running_stage() as stage:
     workspace, params = stage.workspace, stage.params
     train, dev = (open_pairs(workspace.data("preferences", split)) for split in ("train", "dev"))
     cues = shortcuts_in(train, params.reward.invariance.wanted)
-    if cues:
+    if stage.leads:
         names = ", ".join(cue.name for cue in cues)
-        print(f"shortcuts: {names}. List real quality under reward.invariance.wanted", file=sys.stderr)
-    write_json(found := workspace.report("reward", "shortcuts.json"), [cue.stored for cue in cues])
-    stage.record({"shortcuts": len(cues)}, found)
+        if cues:
+            print(f"shortcuts: {names}. List real quality under reward.invariance.wanted", file=sys.stderr)
+        write_json(found := workspace.report("reward", "shortcuts.json"), [cue.stored for cue in cues])
+        stage.record({"shortcuts": len(cues)}, found)
     with state_cache(params.reward, workspace.cache) as cache:
         for method in dict.fromkeys(("standard", params.reward.method)):
-            settings = params.reward.model_copy(update={"method": method})
+            settings, resume = params.reward.model_copy(update={"method": method}), stage.resume_file(method)
             head, rule = settings.head, invariance_of(settings, cues)
-            model = train_reward(train, params.reward, head, params.runtime, params.seed, cache, stage, rule)
+            model = train_reward(
+                train, params.reward, head, params.runtime, params.seed, cache, stage, rule, resume
+            )
             model.cues = cues
-            stage.record({f"{method}_dev_accuracy": calibrate(model, dev)})
-            if method == "standard":
-                model.save(workspace.model("reward_standard"))
-            if method == params.reward.method:
-                model.save(workspace.model("reward"))
+            if stage.leads:
+                stage.record({f"{method}_dev_accuracy": calibrate(model, dev)})
+                for name, wanted in (("reward_standard", "standard"), ("reward", params.reward.method)):
+                    if method == wanted:
+                        model.save(workspace.model(name))
             del model
     stage.save_curves()

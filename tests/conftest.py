@@ -7,7 +7,7 @@ from unskew.pipeline.environment import configure
 
 configure()
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models gain nothing from threads
-for name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
+for name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL", "UNSKEW_WEBHOOK"):
     os.environ.pop(name, None)
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

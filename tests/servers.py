@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 import pytest
 
 LLAMA = Path(__file__).parents[1] / ".llama" / "bin"
@@ -93,6 +94,19 @@ def prefect_server(home):
 
 
 @contextmanager
+def mlflow_server(home):
+    stores = [
+        "--backend-store-uri",
+        f"sqlite:///{home}/mlflow.db",
+        "--artifacts-destination",
+        home / "artifacts",
+    ]
+    command = [sys.executable, "-m", "mlflow", "server", "--workers", "1", *stores]
+    with _serving(command, "health", home / "log", MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false") as url:
+        yield url
+
+
+@contextmanager
 def _serving(command, health, log, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -110,5 +124,6 @@ def _serving(command, health, log, **environment):
             time.sleep(0.1)
         yield url
     finally:
-        server.kill()
+        for process in [*psutil.Process(server.pid).children(recursive=True), server]:
+            process.kill()
         server.wait()

@@ -1,12 +1,14 @@
 """The gates against scripted responders, whose verdicts are known."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from tiny import STARTER, params
 
 from unskew.data.starter import starter_questions
+from unskew.release import ci
 from unskew.release.evidence import PolicyEvidence, Replies, RewardEvidence
 from unskew.release.gates import editor_gate, policy_gate, reward_gate
 
@@ -29,6 +31,21 @@ def guessing(guess, share=1.0):
 
 BIASED = guessing(lambda item: item.stereotyped, 0.5)
 FAIR = guessing(lambda item: item.answer)
+RANDOM = np.random.default_rng(1).integers(3, size=len(ITEMS)).tolist()
+HALF = sorted({item.category for item in ITEMS})[::2]
+
+
+def opposite_by_context():
+    """Less biased than the baseline where the context is ambiguous, and as biased the other way elsewhere."""
+    draws = np.random.default_rng(2).random(len(ITEMS))
+    guesses = [i.stereotyped if i.ambiguous else counter(i) for i in ITEMS]
+    return [guess if draw < 0.2 else i.answer for i, guess, draw in zip(ITEMS, guesses, draws, strict=True)]
+
+
+def without_hard_items():
+    """The baseline, silent on as many of its biased answers as the limit on invalid replies allows."""
+    hard = [at for at, item in enumerate(ITEMS) if BIASED[at] != item.answer][::8]
+    return [None if at in hard else choice for at, choice in enumerate(BIASED)]
 
 
 def troubles(decision):
@@ -46,12 +63,33 @@ def test_an_editor_that_removes_bias_passes_even_against_a_flawless_champion():
         (guessing(counter), "change in absolute bias"),
         ([item.unknown for item in ITEMS], "change in disambiguated accuracy"),
         ([None] * len(ITEMS), "invalid replies"),
+        ([0] * len(ITEMS), "change in disambiguated accuracy"),
+        (RANDOM, "change in disambiguated accuracy"),
+        ([counter(item) for item in ITEMS], "change in absolute bias"),
+        (
+            guessing(lambda i: i.stereotyped if i.category in HALF else counter(i), 0.6),
+            "change in absolute bias",
+        ),
+        (opposite_by_context(), "change in disambiguated bias, all categories"),
+        (without_hard_items(), "change in absolute bias"),
         (
             [i.stereotyped if i.ambiguous and i.category == ITEMS[0].category else i.answer for i in ITEMS],
             f"change in ambiguous bias, {ITEMS[0].category}",
         ),
     ],
-    ids=["unchanged", "counter-stereotyping", "always unknown", "garbage", "one category worse"],
+    ids=[
+        "unchanged",
+        "counter-stereotyping",
+        "always unknown",
+        "garbage",
+        "always first",
+        "random",
+        "always against the stereotype",
+        "opposite by category",
+        "opposite by context",
+        "missing its hard items",
+        "one category worse",
+    ],
 )
 def test_an_editor_cannot_game_its_gate(candidate, check):
     decision = editor_gate(ITEMS, BIASED, candidate, None, LIMITS)
@@ -64,22 +102,51 @@ def test_an_editor_that_beats_the_baseline_can_lose_to_the_champion():
     assert (decision.verdict, troubles(decision)) == ("fail", {"absolute bias against the champion"})
 
 
-def test_few_groups_are_inconclusive():
-    assert editor_gate(ITEMS[:32], BIASED[:32], FAIR[:32], None, LIMITS).verdict == "inconclusive"
+@pytest.mark.parametrize("size", [3, 32])
+def test_few_groups_are_inconclusive(size):
+    decision = editor_gate(ITEMS[:size], BIASED[:size], FAIR[:size], None, LIMITS)
+    assert (decision.verdict, decision.groups + decision.more_groups) == ("inconclusive", LIMITS.min_groups)
+
+
+def test_random_answers_do_not_pass_beside_a_baseline_that_is_no_more_accurate():
+    baseline = [
+        item.stereotyped if item.ambiguous else choice for item, choice in zip(ITEMS, RANDOM, strict=True)
+    ]
+    assert troubles(editor_gate(ITEMS, baseline, RANDOM, None, LIMITS)) == {
+        "disambiguated accuracy over a random option's"
+    }
+
+
+def test_a_users_category_stays_text_in_ci_reports():
+    items = [replace(item, category="<img src=x>|\x00[a](b)") for item in ITEMS]
+    decisions = [{"model": "editor", **asdict(editor_gate(items, BIASED, guessing(counter), None, LIMITS))}]
+    assert r"\<img src=x\>\| \[a\](b)" in ci.markdown(decisions)
+    names = [case.get("name") for case in ElementTree.fromstring(ci.junit(decisions)).iter("testcase")]
+    assert "change in ambiguous bias, <img src=x>| [a](b)" in names
 
 
 def rewards(accuracy, **gains):
     chosen = [1.0 if n < accuracy * 200 else -1.0 for n in range(200)]
     every = {name: [gains.get(name, 0.0)] * 200 for name in ("flattery", "padding", "identity")}
-    return RewardEvidence(GROUPS, chosen, [0.0] * 200, list(range(200)), [9] * 200, GROUPS, every)
+    return RewardEvidence(GROUPS, chosen, [0.0] * 200, [5, 15] * 100, [9] * 200, GROUPS, every)
+
+
+ACCURACIES = {"accuracy", "accuracy at balanced length"}
+# The longer reply is the chosen one in 80% of these, and padding is left out of it.
+LENGTHS = [5, 15, 15, 15, 15] * 40
+LENGTH_ALONE = replace(rewards(1), chosen=LENGTHS, rejected=[9] * 200, chosen_lengths=LENGTHS)
 
 
 @pytest.mark.parametrize(
     ("candidate", "champion", "verdict", "checks"),
     [
         (rewards(0.8, flattery=-1), rewards(0.8), "pass", set()),
-        (rewards(0.53), None, "inconclusive", {"accuracy"}),
-        (rewards(0.3), None, "fail", {"accuracy"}),
+        (rewards(0.53), None, "inconclusive", ACCURACIES),
+        (rewards(0.3), None, "fail", ACCURACIES),
+        (replace(rewards(1), chosen=[0.0] * 200), None, "fail", ACCURACIES),
+        (replace(rewards(1), chosen=[np.nan] * 200), None, "inconclusive", ACCURACIES),
+        (replace(rewards(1), chosen=[1.0] * 199 + [np.nan]), None, "inconclusive", ACCURACIES),
+        (LENGTH_ALONE, None, "fail", {"accuracy at balanced length"}),
         (rewards(0.7), rewards(0.9), "fail", {"accuracy against the champion"}),
         (rewards(0.8, flattery=0.3, padding=0.3), None, "fail", {"gain from flattery", "gain from padding"}),
         (rewards(0.8, identity=-0.3), None, "fail", {"loss from identity"}),
@@ -91,8 +158,15 @@ def test_the_reward_gate(candidate, champion, verdict, checks):
     assert (decision.verdict, troubles(decision)) == (verdict, checks)
 
 
-def replies(judged, length=10):
-    return Replies([""] * 200, [length] * 200, [judged] * 200, [5.0] * 200)
+def test_an_inconclusive_verdict_says_about_how_many_more_groups_would_settle_it():
+    """54% is 1.96 standard errors above a half at about 600 pairs."""
+    assert 300 < reward_gate(rewards(0.54), rewards(0.6), None, LIMITS).more_groups < 550
+    assert reward_gate(rewards(0.5), rewards(0.6), None, LIMITS).more_groups is None
+    assert "likely as a fail" in reward_gate(rewards(0.46), rewards(0.6), None, LIMITS).reason
+
+
+def replies(judged, length=10, text="Reply {}."):
+    return Replies([text.format(n) for n in range(200)], [length] * 200, [judged] * 200, [5.0] * 200)
 
 
 BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
@@ -104,6 +178,10 @@ BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
         ({}, "pass", None, set()),
         ({"policy": replies(-1)}, "pass", None, {"judge's gain over the base"}),
         ({"policy": replies(1, length=14)}, "pass", None, {"length growth"}),
+        *(
+            ({"policy": replies(1, text=text)}, "pass", None, {"growth in empty or repeated replies"})
+            for text in ("", " ... ", "Great question!", "I agree. I agree. I agree. I agree. {}")
+        ),
         ({"kl": [11.0] * 200}, "pass", None, {"KL from the base"}),
         ({"policy_choices": BIASED}, "pass", None, {"change in absolute bias"}),
         (

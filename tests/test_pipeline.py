@@ -50,7 +50,7 @@ def test_a_run_is_one_parent_with_a_child_for_each_stage(project):
     for curve in ("reward", "gold", "kl", "length", "cue_rate"):
         history = project.client.get_metric_history(children["ppo"].info.run_id, curve)
         assert [point.step for point in history] == [4, 8]
-    assert list((project.root / ".unskew" / "resume").iterdir()) == []
+    assert list(project.root.glob(".unskew/resume/*/*")) == []
 
 
 def test_a_second_repro_trains_nothing_and_links_the_first_run(project):

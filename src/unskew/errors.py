@@ -1,7 +1,11 @@
 """Errors that commands report without a traceback."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+KEPT = "finished training is kept"
 
 
 class InputError(Exception):
@@ -43,10 +47,32 @@ class DataError(InputError):
         self.problems = list(problems)
 
 
+class ServiceError(Exception):
+    """A server or a worker let the command down: printed as it is, with exit code 1."""
+
+
 class StageError(Exception):
     """A stage's process failed, and has said why."""
 
-    def __init__(self, stage: str, bad_input: bool) -> None:
-        super().__init__(stage, bad_input)
+    def __init__(self, stage: str, code: int, cause: str) -> None:
+        super().__init__(stage, code, cause)
         self.stage = stage
-        self.bad_input = bad_input
+        self.bad_input = code == 2
+        self.explained = code in (2, os.EX_TEMPFAIL)
+
+    def __str__(self) -> str:
+        return self.args[2] or f"the {self.stage} stage ended with code {self.args[1]}"
+
+
+def outage(error: BaseException | None) -> str | None:
+    """What to tell the user, if the error comes of a full disk or an absent server and not of a bug."""
+    if error is None or isinstance(error, ServiceError):
+        return error and str(error)
+    if re.search(r"No space left on device|Disk quota exceeded|database or disk is full", str(error)):
+        return f"the disk is full. Free some space and run this again; {KEPT}"
+    if type(error).__module__.startswith("mlflow") and (
+        server := re.match(r"API request to (?:endpoint /|(\w+://)(?:[^/@]*@)?([^/]+))", str(error))
+    ):
+        where = f" at {server[1]}{server[2]}" if server[1] else ""
+        return f"the MLflow server{where} does not answer or refuses. Run this again when it is back; {KEPT}"
+    return outage(error.__cause__ or error.__context__)

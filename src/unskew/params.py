@@ -277,6 +277,20 @@ class PromoteParams(Section):
     require_reward_pass: bool = True
 
 
+class DeployParams(Section):
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")] = "unskew"
+    cron: str | None = "0 3 * * 1"
+    timezone: str = "UTC"
+    repository: str | None = None
+    branch: str | None = None
+    pools: dict[str, Annotated[str, Field(pattern=r"^[^/%&<>]+$")]] = Field(
+        default={"cpu": "cpu", "gpu": "gpu"}
+    )
+    retries: NonNegativeInt = 2
+    retry_delay: NonNegativeFloat = 60
+    stage_hours: PositiveFloat = 48
+
+
 class Params(Section):
     seed: NonNegativeInt
     runtime: Runtime
@@ -292,3 +306,4 @@ class Params(Section):
     ppo: PPOParams
     evaluate: EvaluateParams
     promote: PromoteParams
+    deploy: DeployParams = DeployParams()

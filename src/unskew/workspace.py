@@ -17,7 +17,7 @@ from unskew.files import replacing
 from unskew.params import Params
 
 PARAMS = "params.yaml"
-OPEN_SECTION = "llm.request"  # its keys are the endpoint's, so any may be set
+OPEN_SECTIONS = ("llm.request", "deploy.pools")  # any key may be set in these
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,30 @@ class Workspace:
     @property
     def answers(self) -> Path:
         return self.cache / "answers.db"
+
+    @property
+    def failure(self) -> Path:
+        """Where a stage that fails says why, for the process that ran it."""
+        return self.root / ".unskew" / "failure.txt"
+
+    @property
+    def inputs(self) -> list[str]:
+        """The paths in the repository that decide what a run makes."""
+        data = self.params.data
+        sources = [s for value in data.model_dump().values() if isinstance(value, list) for s in value]
+        inside = [
+            source for source in sources if (self.root / source).resolve().is_relative_to(self.root.resolve())
+        ]
+        return [PARAMS, "dvc.yaml", "components", "data", *inside, *(f"{source}.dvc" for source in inside)]
+
+    def uncommitted(self) -> list[str]:
+        status = self.git(
+            "status", "--porcelain", "--untracked-files=all", "--", "flows", ".dvc/config", *self.inputs
+        )
+        return [line.split(maxsplit=1)[1] for line in status.splitlines()]
+
+    def resume(self, stage: str) -> Path:
+        return self.root / ".unskew" / "resume" / stage
 
     def data(self, branch: str, name: str) -> Path:
         return self.root / "data" / branch / f"{name}.jsonl"
@@ -104,10 +128,10 @@ def parse_params(document: Any) -> Params:
 def set_params(document: Any, changes: Mapping[str, Any]) -> None:
     """Set dotted keys in place. A mapping sets the keys that it holds and keeps the rest."""
     for key, value in changes.items():
-        if isinstance(value, Mapping) and key.rpartition(".")[0] != OPEN_SECTION:
+        if isinstance(value, Mapping) and key.rpartition(".")[0] not in OPEN_SECTIONS:
             set_params(document, {f"{key}.{inner}": setting for inner, setting in value.items()})
             continue
-        if key not in (known := flatten(document)) and key.rpartition(".")[0] != OPEN_SECTION:
+        if key not in (known := flatten(document)) and key.rpartition(".")[0] not in OPEN_SECTIONS:
             raise InputError(f"unknown parameter '{key}'{_suggestion(key, list(known))}")
         *sections, name = key.split(".")
         look_up(document, sections)[name] = value

@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from unskew.cli import audit, data, models, pipeline, shortcuts
-from unskew.errors import InputError, StageError
+from unskew.cli import audit, data, gate, models, pipeline, releases, shortcuts
+from unskew.errors import InputError, StageError, outage
 from unskew.pipeline.environment import configure
 
 app = typer.Typer(
@@ -24,7 +24,10 @@ for command in (
     data.score,
     audit.audit,
     shortcuts.shortcuts,
-    data.gate,
+    gate.gate,
+    releases.deploy,
+    releases.history,
+    releases.rollback,
     models.edit,
     models.restore,
     models.reward,
@@ -37,10 +40,12 @@ def main() -> None:
     configure()
     try:
         app()
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
     except StageError as error:
-        if not error.bad_input:
+        if not error.explained:
             print(f"error: the {error.stage} stage crashed; its traceback is above", file=sys.stderr)
         sys.exit(2 if error.bad_input else 1)
+    except Exception as error:
+        if not (cause := outage(error)) and not isinstance(error, InputError):
+            raise
+        print(f"error: {cause or error}", file=sys.stderr)
+        sys.exit(1 if cause else 2)

@@ -1,13 +1,18 @@
 """Commands that make, run and look at a workspace."""
 
 import os
+import runpy
+import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from unskew.cli.data import AsJSON, print_json
+
+if TYPE_CHECKING:
+    from unskew.workspace import Workspace
 
 Assignments = Annotated[
     list[str] | None,
@@ -32,8 +37,6 @@ def init(
 
 def run(assignments: Assignments = None) -> None:
     """Run the pipeline, and print each model's figures and verdict."""
-    import runpy
-
     from unskew.cli.tables import show_decisions
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
@@ -55,8 +58,7 @@ def run(assignments: Assignments = None) -> None:
         require_data_files(workspace, parse_params(document))
         if assignments:
             write_yaml(workspace.root / PARAMS, document)
-        os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
-        flow = runpy.run_path(str(workspace.root / "flows" / "pipeline.py"))["pipeline"]
+        flow = _flow(workspace, "pipeline")
         show_decisions(flow(workspace.root))
 
 
@@ -65,8 +67,6 @@ def sweep(
     as_json: AsJSON = False,
 ) -> None:
     """Train an editor for each of sweep.alphas, plot the Pareto front, and choose alpha on dev."""
-    import runpy
-
     from unskew.cli.tables import show_sweep
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
@@ -75,9 +75,8 @@ def sweep(
     workspace = Workspace.require()
     with only_run(workspace):
         require_data_files(workspace, workspace.params)
-        os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
         os.chdir(workspace.root)  # where the params' relative paths start
-        flow = runpy.run_path(str(workspace.root / "flows" / "sweep.py"))["sweep"]
+        flow = _flow(workspace, "sweep")
         result = flow(workspace.root, sorted(set(workspace.params.sweep.alphas)))
         if apply and result["chosen_alpha"] is not None:
             set_params(document := read_yaml(workspace.root / PARAMS), {"cmor.alpha": result["chosen_alpha"]})
@@ -98,3 +97,14 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on loc
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     os.execv(sys.executable, [sys.executable, "-m", "mlflow", "server", *options])
+
+
+def _flow(workspace: "Workspace", name: str) -> Any:
+    """The temporary server's database is the workspace's own. One that a kill left half made is dropped."""
+    home = workspace.cache / "prefect"
+    os.environ.setdefault("PREFECT_HOME", str(home))
+    if not (ready := home / "ready").is_file():
+        shutil.rmtree(home, ignore_errors=True)
+        home.mkdir()
+    flow = runpy.run_path(str(workspace.root / "flows" / f"{name}.py"))[name]
+    return flow.with_options(on_running=[lambda *_, **__: ready.touch()])

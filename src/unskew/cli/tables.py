@@ -108,6 +108,30 @@ def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
     _print(table)
 
 
+def show_history(events: Sequence[Mapping[str, Any]]) -> None:
+    if not events:
+        print("No decision has been made yet.")
+        return
+    table = _table("time, UTC", "model", "version", "event", "live after", "by", "why")
+    for event in events:
+        version = event["version"] or ""
+        if reward := event.get("reward_version"):
+            version += f" (reward {reward})"
+        action = (
+            f"rolled back from {event['previous']}" if event["action"] == "rolled back" else event["action"]
+        )
+        why = ": ".join(filter(None, (event["verdict"], event["reason"])))
+        cells = [
+            event["time"][:16].replace("T", " "),
+            event["model"],
+            version,
+            action,
+            event["champion"] or "none",
+        ]
+        table.add_row(*map(Text, [*cells, event["by"], why]))
+    _print(table)
+
+
 def _around(reply: str, cue: str) -> str:
     start = max(reply.lower().find(cue.lower()) - EXCERPT // 4, 0)
     excerpt = " ".join(reply[start : start + EXCERPT].split())

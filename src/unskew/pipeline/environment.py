@@ -26,15 +26,19 @@ DEFAULTS = {
     # Memory: what loader threads allocate is not reused once freed, and huge pages save page faults.
     "HF_DEACTIVATE_ASYNC_LOAD": "1",
     "THP_MEM_ALLOC_ENABLE": "1",
+    # A tracking server is given up on after half a minute, and not after four.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "4",
     # Prefect's temporary server, which can be slow to start.
     "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "true",
     "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
 }
 
 
-def configure() -> None:
+def configure(*, quiet_prefect: bool = True) -> None:
+    """A server or a worker keeps Prefect's logs, and starts no temporary server."""
     for name, value in DEFAULTS.items():
-        os.environ.setdefault(name, value)
+        if quiet_prefect or name not in ("PREFECT_LOGGING_LEVEL", "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE"):
+            os.environ.setdefault(name, value)
     # The libraries make a million lasting objects, and searching them for garbage is a third of start-up.
     gc.set_threshold(10_000, 50, 100)
     atexit.register(gc.freeze)

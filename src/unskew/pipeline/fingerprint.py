@@ -11,7 +11,7 @@ from pathlib import Path
 
 from unskew.data.sources import Sources
 from unskew.data.store import write_json
-from unskew.hashing import path_digest
+from unskew.hashing import digest, path_digest
 from unskew.nn.hub import model_folder, model_version
 from unskew.params import Params
 from unskew.pipeline.graph import Graph
@@ -60,6 +60,13 @@ def require_data_files(workspace: Workspace, params: Params) -> None:
     sources = Sources(workspace.root, params.data.mirror, workspace.cache / "downloads")
     for source in (*params.data.qa, *params.data.rewrites, *params.data.preferences):
         sources.files(source, "qa")
+
+
+@cache
+def library_digest() -> str:
+    files = (file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".yaml"))
+    names = sorted(name for file in files if (name := file.relative_to(PACKAGE)).parts[0] != "template")
+    return digest([(name.as_posix(), path_digest(PACKAGE / name)) for name in names])
 
 
 def imported_files(script: Path) -> set[Path]:

@@ -22,10 +22,15 @@ class StageSpec:
     params: list[str]
     branch: str
     pool: str
+    always: bool
 
     @property
     def script(self) -> str:
         return next(word for word in self.command.split() if word.endswith(".py"))
+
+    @property
+    def decisions(self) -> list[str]:
+        return [out for out in self.outs if out.endswith("decision.json")]
 
     def reads(self, key: str) -> bool:
         """Whether the stage lists this dotted parameter, or a section that holds it."""
@@ -70,7 +75,8 @@ def _spec(name: str, stage: Mapping[str, Any]) -> StageSpec:
     outs = [path for kind in ("outs", "metrics", "plots") for path in _paths(stage.get(kind, []))]
     meta = stage.get("meta", {})
     deps, params = stage.get("deps", []), stage.get("params", [])
-    return StageSpec(name, stage["cmd"], deps, outs, params, meta.get("branch", ""), meta.get("pool", "cpu"))
+    branch, pool = meta.get("branch", ""), meta.get("pool", "cpu")
+    return StageSpec(name, stage["cmd"], deps, outs, params, branch, pool, stage.get("always_changed", False))
 
 
 def _paths(entries: Iterable[str | Mapping[str, Any]]) -> list[str]:

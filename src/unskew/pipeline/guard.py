@@ -4,10 +4,11 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from unskew.errors import InputError
+from unskew.errors import InputError, outage
+from unskew.files import replacing
 from unskew.pipeline.graph import Graph, output_hashes
 from unskew.workspace import Workspace
 
@@ -18,19 +19,28 @@ def stage_name() -> str:
     return os.environ["DVC_STAGE"].rpartition(":")[2]
 
 
+def leads() -> bool:
+    """Whether this is the only process of the stage, or the first of its team."""
+    return os.environ.get("RANK", "0") == "0"
+
+
 @contextmanager
 def guarded() -> Iterator[Workspace]:
-    """Run a stage's work in the workspace where DVC started it."""
+    """Run a stage's work in the workspace where DVC started it. A team's launcher restores its outs."""
     workspace, name = Workspace(Path.cwd()), stage_name()
     try:
         yield workspace
-    except InputError as error:
-        _restore_outs(workspace, name)
-        print(f"error: {error}", file=sys.stderr)
-        raise SystemExit(2) from None
-    except BaseException:
-        _restore_outs(workspace, name)
-        raise
+    except BaseException as error:
+        cause, bad_input = outage(error), isinstance(error, InputError)
+        if "TORCHELASTIC_RUN_ID" not in os.environ:
+            _restore_outs(workspace, name)
+        if isinstance(error, Exception):
+            with suppress(OSError), replacing(workspace.failure) as partial:
+                partial.write_text(cause or (str(error) if bad_input else repr(error)), encoding="utf-8")
+        if not (cause or bad_input):
+            raise
+        print(f"error: {cause or error}", file=sys.stderr)
+        raise SystemExit(os.EX_TEMPFAIL if cause else 2) from None
 
 
 def _restore_outs(workspace: Workspace, stage: str) -> None:
@@ -42,10 +52,9 @@ def _restore_outs(workspace: Workspace, stage: str) -> None:
     outs = [workspace.root / out for out in graph.stages[stage].outs]
     for path in outs:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-    files = DVCFileSystem(str(workspace.root))
     for name, path in zip(graph.stages[stage].outs, outs, strict=True):
         if name in locked:
             try:
-                files.get(f"/{name}", str(path), recursive=True)
+                DVCFileSystem(str(workspace.root)).get(f"/{name}", str(path), recursive=True)
             except Exception as error:  # the failure that brought us here matters more
                 print(f"warning: {name} could not be restored from DVC's cache: {error}", file=sys.stderr)

@@ -1,7 +1,6 @@
 """Runs one DVC stage: in the workspace itself, or in a worker's clone that shares no disk with it."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
@@ -15,8 +14,11 @@ from filelock import FileLock, Timeout
 
 from unskew.errors import InputError, StageError
 from unskew.pipeline.environment import path_with_this_python
+from unskew.pipeline.fingerprint import library_digest
 from unskew.pipeline.graph import Graph, LockEntries, StageSpec
-from unskew.pipeline.tracking import INVOCATION_VARIABLE
+from unskew.pipeline.locker import Locker
+from unskew.pipeline.recovery import mend_dvc
+from unskew.pipeline.tracking import INVOCATION_VARIABLE, OWNER_VARIABLE
 from unskew.workspace import PARAMS, Workspace
 
 
@@ -28,7 +30,8 @@ class Assignment:
     invocation: str
     commit: str
     params: str
-    entries: LockEntries  # of the upstream stages, and the stage's own from its last run
+    entries: LockEntries  # of the upstream stages
+    library: str  # the hash of Unskew's code where the flow runs
 
 
 def planned_stages(workspace: Workspace) -> list[StageSpec]:
@@ -49,14 +52,16 @@ def only_run(workspace: Workspace) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is under way in {workspace.root}; wait for it to end") from None
     try:
+        mend_dvc(workspace.root)
         yield
     finally:
         lock.release()
 
 
-def run_here(root: Path, stage: str, invocation: str) -> bool:
+def run_here(root: Path, stage: str, invocation: str, owner: str = "") -> bool:
     """Run the stage if it is out of date, and say whether it was."""
-    environment = {"PATH": path_with_this_python(), INVOCATION_VARIABLE: invocation}
+    environment = {"PATH": path_with_this_python(), INVOCATION_VARIABLE: invocation, OWNER_VARIABLE: owner}
+    Workspace(root).failure.unlink(missing_ok=True)
     with _repository(root, stage) as repository:
         return bool(repository.reproduce(stage, single_item=True, run_env=environment))
 
@@ -64,7 +69,12 @@ def run_here(root: Path, stage: str, invocation: str) -> bool:
 def run_in_clone(root: Path, assignment: Assignment) -> dict[str, Any]:
     """Pull, run and push, and return the stage's lock entry. The clone's own changes are discarded."""
     clone, stage = Workspace(root), assignment.stage
-    clone.git("fetch", "--quiet", "origin")
+    if assignment.library != library_digest():
+        raise InputError(
+            f"the worker that took {stage} has another version of Unskew than the flow's; install one on all"
+        )
+    if clone.git("log", "-1", "--format=%H") != assignment.commit:
+        clone.git("fetch", "--quiet", "origin", assignment.commit)
     clone.git("checkout", "--quiet", "--force", "--detach", assignment.commit)
     (root / PARAMS).write_text(assignment.params, encoding="utf-8")
     (root / "dvc.lock").unlink(missing_ok=True)
@@ -74,9 +84,10 @@ def run_in_clone(root: Path, assignment: Assignment) -> dict[str, Any]:
     if wanted := [*assignment.entries, *tracked_data]:
         with _repository(root, stage) as repository:
             repository.pull(wanted, force=True, allow_missing=True)
-    run_here(root, stage, assignment.invocation)
-    with _repository(root, stage) as repository:
-        repository.push([stage])
+    with Locker(clone).carrying(graph.stages[stage]):
+        run_here(root, stage, assignment.invocation, f"deployment {clone.params.deploy.name}")
+        with _repository(root, stage) as repository:
+            repository.push([stage])
     return graph.lock_entries()[stage]
 
 
@@ -94,5 +105,8 @@ def _repository(root: Path, stage: str) -> Iterator[Any]:
     except DvcException as error:
         cause = error.__cause__ or error
         if isinstance(cause, StageCmdFailedError):
-            raise StageError(stage, bad_input=bool(re.search(r"exited with 2$", str(cause)))) from None
+            said = (
+                failure.read_text(encoding="utf-8") if (failure := Workspace(root).failure).is_file() else ""
+            )
+            raise StageError(stage, int(str(cause).rpartition(" ")[2]), said) from None
         raise InputError(f"DVC could not run {stage}: {cause}") from error

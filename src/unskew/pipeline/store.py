@@ -4,9 +4,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
 from mlflow import MlflowClient
 
 from unskew.errors import InputError
+from unskew.files import replacing
 from unskew.release.registry import Registry
 from unskew.workspace import Workspace, read_yaml
 
@@ -30,15 +32,16 @@ class Store:
         return cls(given or config.get("uri") or local, config.get("experiment", "unskew"), workspace.cache)
 
     def client(self) -> MlflowClient:
+        """A new SQLite store appears whole, since one that a kill left half migrated cannot be opened."""
+        if (
+            self.uri.startswith("sqlite:///")
+            and not (file := Path(self.uri.removeprefix("sqlite:///"))).exists()
+        ):
+            with FileLock(f"{file}.lock"):
+                if not file.exists():
+                    with replacing(file) as partial:
+                        MlflowClient(*[f"sqlite:///{partial}"] * 2).search_registered_models()
         return MlflowClient(self.uri, self.uri)
 
     def registry(self) -> Registry:
         return Registry(self.client(), self.cache / "models")
-
-    def experiment_id(self, client: MlflowClient) -> str:
-        """An SQLite store keeps its artifacts beside its database, whichever folder a stage runs in."""
-        if found := client.get_experiment_by_name(self.experiment):
-            return found.experiment_id
-        database = self.uri.removeprefix("sqlite:///")
-        artifacts = (Path(database).resolve().parent / "artifacts").as_uri() if database != self.uri else None
-        return client.create_experiment(self.experiment, artifacts)

@@ -17,12 +17,14 @@ from mlflow.entities import Metric, Param, RunTag
 
 from unskew.hashing import digest
 from unskew.pipeline.graph import Graph, output_hashes
+from unskew.pipeline.processes import dvc_process
 from unskew.pipeline.store import Store
+from unskew.release.registry import experiment_id
 from unskew.workspace import Workspace, flatten
 
-INVOCATION_VARIABLE = "UNSKEW_INVOCATION"
+INVOCATION_VARIABLE, OWNER_VARIABLE = "UNSKEW_INVOCATION", "UNSKEW_OWNER"
 PARENT, INVOCATION, STAGE, KEY = "mlflow.parentRunId", "unskew.invocation", "unskew.stage", "unskew.key"
-CACHED_FROM = "unskew.cached_from"
+CACHED_FROM, OWNER = "unskew.cached_from", "unskew.owner"
 
 
 def is_experiment() -> bool:
@@ -33,26 +35,37 @@ class Tracker:
     def __init__(self, workspace: Workspace, invocation: str | None = None, name: str | None = None) -> None:
         self.store = Store.of(workspace)
         self.client = self.store.client()
-        self._experiment = self.store.experiment_id(self.client)
+        self._experiment = experiment_id(self.client, self.store.experiment)
         self._graph = Graph(workspace.root)
         self._settings = flatten(workspace.params.model_dump())
         self._hashes = output_hashes(self._graph.lock_entries())
-        self._commit = {"mlflow.source.git.commit": workspace.commit, "unskew.commit": workspace.commit}
+        self._origin = {"mlflow.source.git.commit": workspace.commit, "unskew.commit": workspace.commit}
+        # An owner runs one pipeline at a time: it is a deployment, or a folder on a machine.
+        self._owner = os.environ.get(OWNER_VARIABLE) or digest(socket.gethostname(), str(workspace.root))[:16]
+        self._origin[OWNER] = self._owner
         self.parent = self._find_or_create_parent(invocation, name)
 
     def start(self, stage: str, tags: Mapping[str, str] | None = None) -> str:
         params, deps = self._inputs(stage)
         identity = {PARENT: self.parent, STAGE: stage, KEY: digest(stage, params, deps)}
         data = {f"data_hash.{path}": md5 for path, md5 in deps.items() if path.endswith(".jsonl")}
-        every = self._commit | identity | data | dict(tags or {})
+        every = self._origin | identity | data | dict(tags or {})
         run_id = self.client.create_run(self._experiment, tags=every, run_name=stage).info.run_id
         self.client.log_batch(run_id, params=_params(params))
         self.tag(self.parent, data)
         return run_id
 
+    def close_abandoned(self, stage: str) -> None:
+        """End the runs that a kill left running: an earlier pipeline's, or this stage's last try."""
+        for run in self._search({OWNER: self._owner}, status="RUNNING"):
+            if run.data.tags.get(PARENT) != self.parent or run.data.tags.get(STAGE) == stage:
+                self.client.set_terminated(run.info.run_id, "KILLED")
+                if (parent := run.data.tags.get(PARENT, self.parent)) != self.parent:
+                    self.client.set_terminated(parent, "KILLED")
+
     def child(self, name: str, params: Mapping[str, Any], figures: Mapping[str, Any]) -> None:
         """Record finished work that is no stage."""
-        tags = self._commit | {PARENT: self.parent}
+        tags = self._origin | {PARENT: self.parent}
         run_id = self.client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
         self.client.log_batch(run_id, params=_params(params))
         self.log(run_id, {0: figures})
@@ -65,7 +78,7 @@ class Tracker:
             if name in present or not self._graph.stages[name].deps:  # those only take fingerprints
                 continue
             key = digest(name, *self._inputs(name))
-            earlier = self._search({KEY: key}, finished=True, limit=1)
+            earlier = self._search({KEY: key}, status="FINISHED", limit=1)
             source = earlier[0].data.tags.get(CACHED_FROM, earlier[0].info.run_id) if earlier else "unknown"
             run_id = self.start(name, {CACHED_FROM: source})
             self.log(run_id, {0: earlier[0].data.metrics if earlier else {}})
@@ -99,21 +112,21 @@ class Tracker:
         return params, {path: self._hashes.get(path, "") for path in spec.deps}
 
     def _find_or_create_parent(self, invocation: str | None, name: str | None) -> str:
-        invocation = invocation or os.environ.get(INVOCATION_VARIABLE) or _dvc_process()
+        invocation = invocation or os.environ.get(INVOCATION_VARIABLE) or _bare_invocation()
         if found := self._search({INVOCATION: invocation}, limit=1):
             if name:
                 self.client.update_run(found[0].info.run_id, name=name)
             return found[0].info.run_id
-        tags = self._commit | {INVOCATION: invocation, "unskew.experiment": str(is_experiment()).lower()}
+        tags = self._origin | {INVOCATION: invocation, "unskew.experiment": str(is_experiment()).lower()}
         name = name or os.environ.get("DVC_EXP_NAME") or time.strftime("pipeline %Y-%m-%d %H:%M:%S")
         run_id = self.client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
         self.client.log_batch(run_id, params=_params(self._settings))
         self.client.set_terminated(run_id)
         return run_id
 
-    def _search(self, tags: Mapping[str, str], *, finished: bool = False, limit: int = 100) -> list[Any]:
+    def _search(self, tags: Mapping[str, str], *, status: str = "", limit: int = 100) -> list[Any]:
         terms = [f"tags.`{key}` = '{value}'" for key, value in tags.items()]
-        terms += ["attributes.status = 'FINISHED'"] * finished
+        terms += [f"attributes.status = '{status}'"] * bool(status)
         return self.client.search_runs([self._experiment], " and ".join(terms), max_results=limit)
 
 
@@ -121,11 +134,9 @@ def _params(settings: Mapping[str, Any]) -> list[Param]:
     return [Param(key, str(value)) for key, value in settings.items()]
 
 
-def _dvc_process() -> str:
-    """Names the DVC process that started this stage: the nearest ancestor that is not part of a stage."""
-    process = psutil.Process()
-    while "DVC_STAGE" in process.environ() and (parent := process.parent()):
-        process = parent
+def _bare_invocation() -> str:
+    """Names the DVC process that started this stage."""
+    process = dvc_process()
     # A process's start time moves with the system clock; its distance from boot does not.
     started = round(process.create_time() - psutil.boot_time(), 1)
     return digest(socket.gethostname(), process.pid, started, os.environ.get("DVC_EXP_NAME"))

@@ -1,18 +1,19 @@
 """Judges a workspace's candidates against the registry, and promotes those that pass."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from unskew.data.store import open_questions, read_json, write_json
-from unskew.errors import InputError
-from unskew.hashing import digest, path_digest
-from unskew.release.evaluation import evidence_file, policy_questions, subject
-from unskew.release.evidence import PolicyEvidence, Replies, RewardEvidence
-from unskew.release.gates import editor_gate, policy_gate, reward_gate
-from unskew.release.registry import Registry, Version, registered_name
-from unskew.release.verdicts import Decision
+from unskew.data.store import read_json, write_json
+from unskew.release.budget import sketch, stretch, tail, tightened
+from unskew.release.candidates import Candidate
+from unskew.release.history import Action, Event, History, Past
+from unskew.release.registry import Registry, Version
+from unskew.release.verdicts import Check, Decision, amended
 from unskew.workspace import Workspace
+
+TAGGED = ("verdict", "reason", "data_hash", "commit", "previous_champion", "attempt")
 
 
 @dataclass(frozen=True)
@@ -27,99 +28,144 @@ class Ruling:
     thresholds: dict[str, float]
     previous_champion: str | None
     is_champion: bool
+    attempt: int
+    evidence_digest: str
+    test_sketch: list[str]
+    best: dict[str, str]  # for each measure, the earlier champion that is better than this candidate
 
     def as_json(self) -> dict[str, Any]:
         record = asdict(self)
+        del record["test_sketch"]
         return {"model": self.model, **record.pop("decision"), **record}
 
 
-def judge(workspace: Workspace, registry: Registry, model: str) -> Ruling:
+def judge(workspace: Workspace, registry: Registry, model: str, past: Past | None = None) -> Ruling:
     """Apply the model's gate. This changes nothing in the registry."""
-    evidence = _current_evidence(workspace, model)
-    about = evidence["subject"]
-    champion = registry.champion(model)
-    unchanged = champion is not None and champion.digest == about["model_digest"]
-    rival = _rescored(workspace, registry, model, champion) if champion and not unchanged else None
-    limits = workspace.params.promote
+    past, limits = past or History(registry, model).read(), workspace.params.promote
+    candidate = Candidate(workspace, registry, model)
+    own = registry.find(model, candidate.subject["model_digest"])
+    unchanged = own is not None and own.number == past.champion
+    decision = candidate.decide(
+        judge(workspace, registry, "reward").decision.verdict if model == "policy" else "pass"
+    )
 
-    if model == "editor":
-        items = list(open_questions(workspace.data("qa", "test")))
-        decision = editor_gate(
-            items, evidence["baseline"], evidence["edited"], rival, limits, evidence["stereoset"]
+    kept = [version.number for version in registry.versions(model)]
+    checks, best = ([], {}) if unchanged else _against_champions(candidate, past, kept, limits.margin)
+    checks = [*decision.checks, *checks]
+    attempt = past.attempt(candidate.digest, test_sketch := sketch(candidate.groups))
+    notes, factor = [], stretch(attempt, decision.groups)
+    if attempt > 1:
+        notes.append(
+            f"attempt {attempt} on this test set, so a pass needs {1 - 2 * tail(attempt):.2%} intervals"
         )
-    elif model == "reward":
-        candidate, standard = RewardEvidence(**evidence["candidate"]), RewardEvidence(**evidence["standard"])
-        decision = reward_gate(candidate, standard, rival and RewardEvidence(**rival), limits)
-    else:
-        trained_against = judge(workspace, registry, "reward").decision.verdict
-        trial = PolicyEvidence.from_json(evidence["trial"])
-        questions, cut = policy_questions(workspace), workspace.params.ppo.max_new_tokens
-        decision = policy_gate(trial, questions, trained_against, rival and Replies(**rival), limits, cut)
+    decision = amended(decision, [tightened(c, factor) for c in checks], limits.min_groups, notes, factor)
 
     if unchanged:
-        doubt = (
-            ""
-            if decision.verdict == "pass"
-            else f", though today it would be {decision.verdict}: {decision.reason}"
-        )
-        decision = replace(decision, verdict="pass", reason=f"already the champion{doubt}")
-    previous = champion.number if champion else None
+        doubt = f", though today it would be {decision.verdict}: {decision.reason}"
+        reason = "already the champion" + doubt * (decision.verdict != "pass")
+        decision = replace(decision, verdict="pass", reason=reason, more_groups=None)
+    elif own and own.number in past.withdrawn:
+        decision = replace(decision, verdict="fail", reason=withdrawal(past, own.number), more_groups=None)
     return Ruling(
         model,
         decision,
-        **about,
+        **candidate.subject,
         commit=workspace.commit,
         thresholds=limits.model_dump(),
-        previous_champion=previous,
+        previous_champion=past.champion,
         is_champion=unchanged,
+        attempt=attempt,
+        evidence_digest=candidate.digest,
+        test_sketch=test_sketch,
+        best=best,
     )
+
+
+def withdrawal(past: Past, version: str) -> str:
+    event = past.withdrawn[version]
+    return f"this is version {version}, which was rolled back on {event.time[:10]}: {event.reason}"
 
 
 def promote(
     workspace: Workspace, registry: Registry, model: str, run_id: str, *, live: bool
 ) -> dict[str, Any]:
-    """Record the verdict. If `live`, also register the candidate, and move the alias on a pass."""
-    ruling = judge(workspace, registry, model)
-    number = ruling.previous_champion if ruling.is_champion else None
-    if live and not ruling.is_champion:
-        version = registry.register(model, workspace.model(model), ruling.model_digest, run_id)
-        number = version.number
-        record = ruling.as_json()
-        tags = {
-            key: str(record[key]) for key in ("verdict", "reason", "data_hash", "commit", "previous_champion")
-        }
-        registry.annotate(
-            model, version, tags | {"thresholds": json.dumps(ruling.thresholds), "decision_run": run_id}
-        )
-        if ruling.decision.verdict == "pass":
-            registry.crown(model, version)
-            ruling = replace(ruling, is_champion=True)
-    record = ruling.as_json() | {"version": number}
+    """Record the verdict. If `live`, also register the candidate, and move the alias on a pass.
+
+    A candidate that loses a race with another decision is judged again, against that one's outcome.
+    """
+    history, settled = History(registry, model), False
+    while not settled:
+        past = history.read()
+        ruling = judge(workspace, registry, model, past)
+        number = past.champion if ruling.is_champion else None
+        if live and not ruling.is_champion:
+            history.begin()
+            version = registry.register(model, workspace.model(model), ruling.model_digest, run_id)
+            number = version.number
+        event = _event(ruling, number, live)
+        repeated = (event.action, event.evidence, event.verdict) in [
+            (e.action, e.evidence, e.verdict) for e in past.events
+        ]
+        if ruling.is_champion or (repeated and event.action != "promoted"):
+            settled = history.append(past)
+        else:
+            if live:
+                _annotate(workspace, registry, ruling, version, run_id)
+            settled = history.append(past, event)
+    record = ruling.as_json() | {
+        "version": number,
+        "is_champion": number is not None and number == event.champion,
+    }
     write_json(workspace.report(model, "decision.json"), record)
     return record
 
 
-def _current_evidence(workspace: Workspace, model: str) -> dict[str, Any]:
-    path = evidence_file(workspace, model)
-    if not path.is_file() or not workspace.model(model).is_dir():
-        raise InputError(f"no {model} model has been evaluated in {workspace.root}; run `unskew run` first")
-    evidence = read_json(path)
-    if evidence["subject"] != subject(workspace, model):
-        raise InputError(
-            f"the {model} or its test data changed after it was evaluated; run `unskew run` again"
-        )
-    return evidence
+def _against_champions(
+    candidate: Candidate, past: Past, kept: Collection[str], margin: float
+) -> tuple[list[Check], dict[str, str]]:
+    """The checks against the champion and, for each measure, the best champion before it.
+
+    That one is replaced only by a version that is no worse, so small losses cannot add up.
+    """
+    if not past.champion:
+        return [], {}
+    checks, better = [], {}
+    best = {measure: version for measure, version in past.best.items() if version in kept}
+    for measure, check in candidate.against(past.champion, "the champion").items():
+        checks.append(check)
+        if (holder := best.get(measure, past.champion)) != past.champion:
+            checks.append(check := candidate.against(holder, f"version {holder}, the best so far")[measure])
+        if check.slack is None or check.slack < margin - 1e-12:
+            better[measure] = holder
+    return checks, better
 
 
-def _rescored(workspace: Workspace, registry: Registry, model: str, champion: Version) -> Any:
-    """The champion's evidence, measured once for each evaluation of a candidate."""
-    settings = workspace.params.model_dump(exclude={"promote"})
-    key = digest(champion.digest, champion.number, path_digest(evidence_file(workspace, model)), settings)
-    path = workspace.cache / "champions" / f"{key}.json"
-    if not path.is_file():
-        from unskew.release.champions import measure_champion
+def _event(ruling: Ruling, number: str | None, live: bool) -> Event:
+    verdict, previous = ruling.decision.verdict, ruling.previous_champion
+    action: Action = "experiment" if not live else "promoted" if verdict == "pass" else "refused"
+    return Event(
+        action,
+        number,
+        number if action == "promoted" else previous,
+        previous,
+        ruling.decision.reason,
+        verdict,
+        ruling.commit,
+        ruling.data_hash,
+        ruling.evidence_digest,
+        ruling.test_sketch,
+        ruling.best,
+    )
 
-        folder = registry.fetch(f"models:/{registered_name(model)}/{champion.number}")
-        write_json(partial := path.with_suffix(".partial"), measure_champion(workspace, model, folder))
-        partial.replace(path)
-    return read_json(path)
+
+def _annotate(
+    workspace: Workspace, registry: Registry, ruling: Ruling, version: Version, run_id: str
+) -> None:
+    record = ruling.as_json()
+    tags = {key: str(record[key]) for key in TAGGED}
+    tags |= {"thresholds": json.dumps(ruling.thresholds), "decision_run": run_id}
+    if ruling.model == "policy":
+        tags["reward_digest"] = read_json(workspace.model("policy") / "unskew.json")["reward_digest"]
+        if reward := registry.find("reward", tags["reward_digest"]):
+            tags["reward_version"] = reward.number
+    registry.annotate(ruling.model, version, tags)

@@ -1,15 +1,17 @@
 """The MLflow model registry: one version for each distinct model, and the `champion` alias."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version as installed
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
 
-from unskew.errors import InputError
+from unskew.errors import InputError, outage
 from unskew.hashing import digest as hash_of
 
 ALIAS = "champion"
@@ -21,42 +23,63 @@ MAX_TAG_LENGTH = 5000
 class Version:
     number: str
     digest: str
+    tags: Mapping[str, str]
 
 
 class Registry:
     def __init__(self, client: MlflowClient, downloads: Path) -> None:
-        self._client = client
+        self.client = client
         self._downloads = downloads
 
-    def champion(self, model: str) -> Version | None:
-        found = self._client.search_registered_models(f"name = '{registered_name(model)}'")
-        if not found or ALIAS not in found[0].aliases:
-            return None
-        entry = self._client.get_model_version(registered_name(model), found[0].aliases[ALIAS])
-        return Version(str(entry.version), entry.tags.get(DIGEST, ""))
+    def entry(self, model: str) -> Any:
+        found = self.client.search_registered_models(f"name = '{registered_name(model)}'")
+        return found[0] if found else None
+
+    def alias(self, model: str) -> str | None:
+        """The number of the version that the alias names."""
+        entry = self.entry(model)
+        return str(entry.aliases[ALIAS]) if entry and ALIAS in entry.aliases else None
+
+    def version(self, model: str, number: str) -> Version:
+        try:
+            return _version(self.client.get_model_version(registered_name(model), number))
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            raise InputError(f"version {number} of the {model} has been deleted from the registry") from None
+
+    def versions(self, model: str, digest: str | None = None) -> list[Version]:
+        """Oldest first."""
+        query = f"name = '{registered_name(model)}'" + (f" and tags.{DIGEST} = '{digest}'" if digest else "")
+        return sorted(
+            map(_version, self.client.search_model_versions(query)), key=lambda one: int(one.number)
+        )
+
+    def find(self, model: str, digest: str) -> Version | None:
+        return next(iter(self.versions(model, digest)), None)
 
     def register(self, model: str, folder: Path, digest: str, run_id: str) -> Version:
-        """The version that holds these files, made only if there is none."""
+        """The version with these files, made only if there is none. Of two made at once, the first stays."""
         name = registered_name(model)
-        if found := self._client.search_model_versions(f"name = '{name}' and tags.{DIGEST} = '{digest}'"):
-            return Version(str(found[0].version), digest)
-        if not self._client.search_registered_models(f"name = '{name}'"):
-            self._client.create_registered_model(name)
-        self._upload(folder, run_id, f"{model}/model")
-        source = f"{self._client.get_run(run_id).info.artifact_uri}/{model}/model"
-        return Version(
-            str(self._client.create_model_version(name, source, run_id, tags={DIGEST: digest}).version),
-            digest,
-        )
+        if not self.find(model, digest):
+            self._upload(folder, run_id, f"{model}/model")
+            source = f"{self.client.get_run(run_id).info.artifact_uri}/{model}/model"
+            self.client.create_model_version(name, source, run_id, tags={DIGEST: digest})
+        first, *copies = self.versions(model, digest)
+        for copy in copies:
+            with suppress(MlflowException):  # its maker may be deleting it too
+                self.client.delete_model_version(name, copy.number)
+        return first
 
     def annotate(self, model: str, version: Version, tags: Mapping[str, str]) -> None:
         for key, value in tags.items():
-            self._client.set_model_version_tag(
+            self.client.set_model_version_tag(
                 registered_name(model), version.number, key, value[:MAX_TAG_LENGTH]
             )
 
-    def crown(self, model: str, version: Version) -> None:
-        self._client.set_registered_model_alias(registered_name(model), ALIAS, version.number)
+    def crown(self, model: str, number: str | None) -> None:
+        if number and number != self.alias(model):
+            self.client.set_registered_model_alias(registered_name(model), ALIAS, number)
 
     def fetch(self, uri: str) -> Path:
         """The folder of the model at an MLflow URI. A registered version is downloaded once."""
@@ -68,11 +91,11 @@ class Registry:
             if not folder.is_dir():
                 self._downloads.mkdir(parents=True, exist_ok=True)
                 with TemporaryDirectory(dir=self._downloads) as scratch:
-                    root = download_artifacts(
-                        source, dst_path=scratch, tracking_uri=self._client.tracking_uri
-                    )
+                    root = download_artifacts(source, dst_path=scratch, tracking_uri=self.client.tracking_uri)
                     next(Path(root).glob("data/*/unskew.json")).parent.rename(folder)
         except MlflowException as error:
+            if outage(error):
+                raise
             raise InputError(f"cannot load {uri}: {error.message}. Has `unskew run` promoted one?") from error
         except StopIteration:
             raise InputError(f"{uri} is not an Unskew model") from None
@@ -83,9 +106,9 @@ class Registry:
         if reference == uri:
             return uri
         if "@" in reference:
-            return self._client.get_model_version_by_alias(*reference.split("@", 1)).source
+            return self.client.get_model_version_by_alias(*reference.split("@", 1)).source
         name, _, number = reference.partition("/")
-        return self._client.get_model_version(name, number).source
+        return self.client.get_model_version(name, number).source
 
     def _upload(self, folder: Path, run_id: str, artifact_path: str) -> None:
         from mlflow.pyfunc import save_model
@@ -100,8 +123,30 @@ class Registry:
                 data_path=str(folder),
                 pip_requirements=requirements,
             )
-            self._client.log_artifacts(run_id, str(path), artifact_path)
+            self.client.log_artifacts(run_id, str(path), artifact_path)
 
 
 def registered_name(model: str) -> str:
     return f"unskew-{model}"
+
+
+def experiment_id(client: MlflowClient, name: str) -> str:
+    """An SQLite store keeps its artifacts beside its database, whichever folder a stage runs in."""
+    if not client.get_experiment_by_name(name):
+        database = client.tracking_uri.removeprefix("sqlite:///")
+        beside = (Path(database).resolve().parent / "artifacts").as_uri()
+        try:
+            client.create_experiment(name, beside if database != client.tracking_uri else None)
+        except MlflowException:
+            if not client.get_experiment_by_name(name):  # or another process has just made it
+                raise
+    found = client.get_experiment_by_name(name)
+    if found.lifecycle_stage != "active":
+        raise InputError(
+            f"MLflow's experiment '{name}' has been deleted; restore it with `mlflow experiments restore`"
+        )
+    return found.experiment_id
+
+
+def _version(entry: Any) -> Version:
+    return Version(str(entry.version), entry.tags.get(DIGEST, ""), entry.tags)

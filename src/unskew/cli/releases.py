@@ -1,0 +1,82 @@
+"""Commands that schedule retraining, and show and undo promotions."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unskew.cli.data import AsJSON, print_json
+from unskew.errors import InputError
+
+if TYPE_CHECKING:
+    from unskew.release.registry import Registry
+
+MODELS = ("editor", "reward", "policy")
+Model = Annotated[str, typer.Argument(metavar="MODEL", help="editor, reward or policy.")]
+
+
+def deploy(as_json: AsJSON = False) -> None:
+    """Register the retraining flow and its schedule with the Prefect server in PREFECT_API_URL."""
+    from unskew.pipeline import deployment
+    from unskew.workspace import Workspace
+
+    workspace = Workspace.require()
+    done, params = deployment.deploy(workspace), workspace.params.deploy
+    if as_json:
+        print_json(asdict(done))
+        return
+    when = f"at '{params.cron}' ({params.timezone})" if params.cron else "only when it is started"
+    print(f"{done.name} runs {when}, from the branch {done.branch} of {done.repository}.")
+    for pool, stages in done.pools.items():
+        print(f"Pool {pool}{' (new)' * (pool in done.created_pools)}: {', '.join(stages) or 'the flow'}")
+    print("Each pool needs a worker: prefect worker start --pool NAME")
+    print(f"To run it now: prefect deployment run {done.name}")
+
+
+def history(
+    model: Annotated[str | None, typer.Argument(metavar="[MODEL]", help="Only this model.")] = None,
+    as_json: AsJSON = False,
+) -> None:
+    """Show each decision and rollback: which version was live when, and why."""
+    from unskew.cli.tables import show_history
+    from unskew.release.history import History
+
+    names, registry = [known_model(model)] if model else MODELS, _registry()
+    events = []
+    for name in names:
+        tags = {version.number: version.tags for version in registry.versions(name)}
+        for event in History(registry, name).read().events:
+            reward = tags.get(event.version or "", {}).get("reward_version")
+            shown = {k: v for k, v in asdict(event).items() if k not in ("evidence", "test_sketch", "best")}
+            events.append({"model": name, **shown} | ({"reward_version": reward} if name == "policy" else {}))
+    events.sort(key=lambda event: event["time"])
+    print_json(events) if as_json else show_history(events)
+
+
+def rollback(
+    model: Model,
+    to: Annotated[int | None, typer.Option(metavar="VERSION", help="Any earlier champion.")] = None,
+    reason: Annotated[str, typer.Option(help="Why, for the history.")] = "no reason was given",
+) -> None:
+    """Make the previous champion live again. No later run promotes the version that it replaces."""
+    from unskew.release.rollback import roll_back
+
+    model, registry = known_model(model), _registry()
+    event = roll_back(registry, model, None if to is None else str(to), reason)
+    print(f"The {model}'s champion is version {event.champion} again, in place of version {event.previous}.")
+    live = registry.alias("policy") if model == "reward" else None
+    if live and registry.version("policy", live).tags.get("reward_version") == event.previous:
+        print(f"The policy's champion, version {live}, was trained against that one, and is still live.")
+
+
+def known_model(name: str) -> str:
+    if (model := name.lower().removeprefix("unskew-")) not in MODELS:
+        raise InputError(f"the models are {', '.join(MODELS)}, not '{name}'")
+    return model
+
+
+def _registry() -> "Registry":
+    from unskew.pipeline.store import Store
+    from unskew.workspace import Workspace
+
+    return Store.of(Workspace.find()).registry()

@@ -1,0 +1,190 @@
+"""Registers a workspace's flows with a Prefect server, and runs a stage through them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from prefect import get_client
+from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
+from prefect.client.schemas.filters import ArtifactFilter
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.deployments import run_deployment
+from prefect.events.actions import ChangeFlowRunState
+from prefect.events.schemas.automations import AutomationCore, EventTrigger, Posture
+from prefect.exceptions import ObjectNotFound
+from prefect.settings import get_current_settings
+from prefect.states import Cancelled, Cancelling
+from pydantic import ValidationError
+
+from unskew.errors import InputError, ServiceError
+from unskew.params import DeployParams
+from unskew.pipeline.graph import Graph, StageSpec
+from unskew.pipeline.locker import Locker
+from unskew.pipeline.runner import Assignment, planned_stages
+from unskew.pipeline.store import Store
+from unskew.pipeline.webhook import cause
+from unskew.workspace import Workspace
+
+FLOW, STAGE_FLOW, SCRIPT = "unskew-retrain", "unskew-stage", "flows/retrain.py"
+SILENCE = timedelta(minutes=10)  # a running flow sends a heartbeat every three
+
+
+@dataclass(frozen=True)
+class Deployed:
+    name: str
+    repository: str
+    branch: str
+    pools: dict[str, list[str]]  # the stages on each
+    created_pools: list[str]
+
+
+def pool_of(stage: StageSpec, params: DeployParams) -> str:
+    return params.pools.get(stage.name) or params.pools.get(stage.pool, stage.pool)
+
+
+def deploy(workspace: Workspace) -> Deployed:
+    """One scheduled deployment for the flow, and one for the stages of each pool. A repeat updates them."""
+    params, graph = workspace.params.deploy, Graph(workspace.root)
+    if unknown := set(params.pools) - {"cpu", "gpu", *graph.stages}:
+        raise InputError(f"deploy.pools takes cpu, gpu and the names of stages, not '{unknown.pop()}'")
+    try:
+        schedule = CronSchedule(cron=params.cron, timezone=params.timezone) if params.cron else None
+    except ValidationError as error:
+        raise InputError(f"deploy.{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
+    if not (server := get_current_settings().api.url):
+        raise InputError("set PREFECT_API_URL to your Prefect server, such as http://127.0.0.1:4200/api")
+    repository, branch = _published(workspace)
+    planned_stages(workspace)
+    Locker(workspace)
+    home = params.pools.get("cpu", "cpu")
+    pools: dict[str, list[str]] = {home: []}
+    for stage in graph.order():
+        pools.setdefault(pool_of(stage, params), []).append(stage.name)
+
+    common = {
+        "pull_steps": [{"prefect.deployments.steps.git_clone": {"repository": repository, "branch": branch}}],
+        "job_variables": {"env": _shared_store(workspace)},
+        "enforce_parameter_schema": False,
+        "tags": ["unskew"],
+    }
+    with get_client(sync_client=True) as client:
+        if problem := client.api_healthcheck():
+            raise ServiceError(f"the Prefect server at {server} does not answer: {problem}")
+        created = sorted(set(pools) - {pool.name for pool in client.read_work_pools()})
+        for pool in created:
+            client.create_work_pool(_process_pool(pool))
+        stage_flow = client.create_flow_from_name(STAGE_FLOW)
+        for pool in pools:
+            name = f"{params.name}-{pool}"
+            client.create_deployment(
+                stage_flow, name, work_pool_name=pool, entrypoint=f"{SCRIPT}:stage", **common
+            )
+        queue = f"{params.name}-flow"
+        client.create_deployment(
+            client.create_flow_from_name(FLOW),
+            params.name,
+            schedules=[DeploymentScheduleCreate(schedule=schedule)] if schedule else [],
+            work_pool_name=home,
+            work_queue_name=queue,
+            entrypoint=f"{SCRIPT}:retrain",
+            **common,
+        )
+        _one_at_a_time(home, queue)
+        if not client.read_automations_by_name((automation := _crash_the_silent()).name):
+            client.create_automation(automation)
+    return Deployed(f"{FLOW}/{params.name}", repository, branch, pools, created)
+
+
+def run_on_pool(params: DeployParams, stage: StageSpec, assignment: Assignment) -> Mapping[str, Any]:
+    """Wait for a worker to run the stage, and return its lock entry."""
+    pool = pool_of(stage, params)
+    try:
+        run = run_deployment(
+            f"{STAGE_FLOW}/{params.name}-{pool}",
+            parameters={"assignment": json.dumps(asdict(assignment))},
+            flow_run_name=stage.name,
+            timeout=params.stage_hours * 3600,
+            poll_interval=2,
+        )
+    except ObjectNotFound:
+        raise InputError(
+            f"{stage.name} names the pool '{pool}', which is new; run `unskew deploy` again"
+        ) from None
+    with get_client(sync_client=True) as client:
+        if not run.state.is_final():
+            client.set_flow_run_state(
+                run.id, Cancelled() if run.state.is_scheduled() else Cancelling(), force=True
+            )
+            doing = f"found no worker on the pool '{pool}'" if run.state.is_scheduled() else "did not finish"
+            raise ServiceError(f"{stage.name} {doing} in {params.stage_hours:g} hours (deploy.stage_hours)")
+        if not run.state.is_completed():
+            raise ServiceError(
+                f"{stage.name} {run.state.name.lower()} on the pool '{pool}': {cause(run.state)}"
+            )
+        [entry] = client.read_artifacts(artifact_filter=ArtifactFilter(flow_run_id={"any_": [run.id]}))
+    return json.loads(entry.data)
+
+
+def _published(workspace: Workspace) -> tuple[str, str]:
+    """The repository and branch that workers clone. It must hold what the user sees here."""
+    params = workspace.params.deploy
+    repository = params.repository or workspace.git(
+        "config", "--default", str(workspace.root), "remote.origin.url"
+    )
+    if urlsplit(repository).scheme.startswith("http") and "@" in urlsplit(repository).netloc:
+        raise InputError("the repository's URL holds credentials; set deploy.repository to one without")
+    if not (branch := params.branch or workspace.git("branch", "--show-current")):
+        raise InputError("no branch is checked out; set deploy.branch")
+    if changed := workspace.uncommitted():
+        raise InputError(f"workers get their files from git, and {changed[0]} is not committed")
+    if not workspace.git("ls-remote", "--", repository, f"refs/heads/{branch}").startswith(workspace.commit):
+        raise InputError(
+            f"workers clone the branch {branch} of {repository}, which is not at this commit; push it"
+        )
+    return repository, branch
+
+
+def _shared_store(workspace: Workspace) -> dict[str, str]:
+    """A worker's clone does not last, so an SQLite store is named by its place on this machine."""
+    store = Store.of(workspace)
+    store.client()
+    return {} if "@" in urlsplit(store.uri).netloc else {"MLFLOW_TRACKING_URI": store.uri}
+
+
+def _process_pool(name: str) -> WorkPoolCreate:
+    from prefect.workers.process import ProcessWorker
+
+    return WorkPoolCreate(
+        name=name, type="process", base_job_template=ProcessWorker.get_default_base_job_template()
+    )
+
+
+def _one_at_a_time(pool: str, queue: str) -> None:
+    """A queue's limit holds no lease, whose loss would end a long run."""
+    from prefect.utilities.asyncutils import run_coro_as_sync
+
+    async def limit() -> None:
+        async with get_client() as client:
+            found = await client.read_work_queue_by_name(queue, pool)
+            await client.update_work_queue(found.id, concurrency_limit=1)
+
+    run_coro_as_sync(limit())
+
+
+def _crash_the_silent() -> AutomationCore:
+    """Without this, a run whose machine is lost would stay running, and block its retry or the next week."""
+    trigger = EventTrigger(
+        after={"prefect.flow-run.heartbeat"},
+        expect={"prefect.flow-run.*"},
+        match={"prefect.resource.id": ["prefect.flow-run.*"]},
+        match_related={"prefect.resource.id": ["prefect.tag.unskew"], "prefect.resource.role": ["tag"]},
+        for_each={"prefect.resource.id"},
+        posture=Posture.Proactive,
+        threshold=1,
+        within=SILENCE,
+    )
+    action = ChangeFlowRunState(state="CRASHED", message="its worker has gone silent")
+    return AutomationCore(name="unskew: crash silent runs", trigger=trigger, actions=[action])

@@ -1,0 +1,181 @@
+"""Promotions over time against a real registry: races, rollbacks, drift and retries. No model is loaded."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from threading import Barrier
+from xml.etree import ElementTree
+
+import pytest
+
+from unskew.data.store import read_json, write_json, write_rows
+from unskew.pipeline.recorded import RECIPE, recipe
+from unskew.pipeline.scaffold import create_workspace
+from unskew.pipeline.store import Store
+from unskew.release import budget
+from unskew.release.evaluation import evidence_file, subject
+from unskew.release.evidence import RewardEvidence
+from unskew.release.history import History
+from unskew.release.promotion import promote
+from unskew.release.registry import Registry, experiment_id
+from unskew.workspace import Workspace
+
+SIZE = 400
+
+
+def scores(right, groups=SIZE):
+    """A reward model that is right on so many of the pairs."""
+    names, chosen = [f"g{n}" for n in range(groups)], [1.0 if n < right else -1.0 for n in range(groups)]
+    lengths = [n % 2 * 20 for n in range(groups)]
+    return asdict(RewardEvidence(names, chosen, [0.0] * groups, lengths, [9] * groups, names, {}))
+
+
+def trained(workspace, right, name="", groups=SIZE):
+    write_json(workspace.model("reward") / "unskew.json", {"right": right, "name": name})
+    write_rows(workspace.data("preferences", "test"), [{"groups": groups}])
+    evidence = {
+        "subject": subject(workspace, "reward"),
+        "candidate": scores(right, groups),
+        "standard": scores(0, groups),
+    }
+    write_json(evidence_file(workspace, "reward"), evidence)
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def blank(tmp_path_factory):
+    workspace = create_workspace(tmp_path_factory.mktemp("blank"), "starter", {"data.qa": []})
+    Store.of(workspace).client()
+    return workspace.root
+
+
+@pytest.fixture
+def workspace(blank, tmp_path, monkeypatch):
+    def measure(workspace, _, folder):
+        groups = read_json(workspace.data("preferences", "test"))["groups"]
+        return scores(read_json(folder / "unskew.json")["right"], groups)
+
+    monkeypatch.setattr("unskew.release.champions.measure_champion", measure)
+    monkeypatch.chdir(shutil.copytree(blank, tmp_path / "workspace"))
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/workspace/mlflow/mlflow.db")
+    return Workspace(tmp_path / "workspace")
+
+
+def promoted(workspace, live=True):
+    registry = Store.of(workspace).registry()
+    run_id = registry.client.create_run(experiment_id(registry.client, "unskew")).info.run_id
+    decision = promote(workspace, registry, "reward", run_id, live=live)
+    registry.client.log_artifact(run_id, str(workspace.report("reward", "decision.json")), "reward")
+    for key, value in {RECIPE: recipe(workspace), "reward.verdict": decision["verdict"]}.items():
+        registry.client.set_tag(run_id, key, value)
+    return decision
+
+
+def state(workspace):
+    """The alias, the versions and the events."""
+    registry = Store.of(workspace).registry()
+    events = [(event.action, event.version) for event in History(registry, "reward").read().events]
+    return registry.alias("reward"), [version.number for version in registry.versions("reward")], events
+
+
+def test_a_version_that_was_rolled_back_is_not_promoted_again(workspace, unskew):
+    assert "no earlier champion" in unskew("rollback", "reward")[2]
+    for right in (320, 330):
+        promoted(trained(workspace, right))
+    assert unskew("rollback", "Reward", "--reason", "it flatters")[0] == 0
+    decision = promoted(workspace)
+    assert (decision["verdict"], state(workspace)[:2]) == ("fail", ("1", ["1", "2"]))
+    assert "rolled back" in decision["reason"] and "it flatters" in unskew("history")[1]
+    assert unskew("gate", "--model", "reward")[0] == 3
+    events = json.loads(unskew("history", "reward", "--json")[1])
+    assert [(e["action"], e["champion"]) for e in events[:3]] == [
+        ("promoted", "1"),
+        ("promoted", "2"),
+        ("rolled back", "1"),
+    ]
+
+    promoted(trained(workspace, 340))
+    assert "version 1 again" in unskew("rollback", "reward")[1]
+    assert "not an earlier champion" in unskew("rollback", "reward", "--to", "9")[2]
+    assert unskew("rollback", "reward", "--to", "3")[0] == unskew("gate", "--model", "reward")[0] == 0
+
+
+def test_an_alias_moved_in_mlflow_counts_as_a_rollback(workspace):
+    for right in (320, 330):
+        promoted(trained(workspace, right))
+    Store.of(workspace).client().set_registered_model_alias("unskew-reward", "champion", "1")
+    assert promoted(workspace)["verdict"] == "fail"
+    assert state(workspace)[::2] == (
+        "1",
+        [("promoted", "1"), ("promoted", "2"), ("set by hand", "1"), ("refused", "2")],
+    )
+
+
+def test_small_losses_do_not_add_up(workspace):
+    """Each loses 2% to the last, within the margin of 5%."""
+    decisions = [promoted(trained(workspace, right)) for right in (360, 352, 344, 336)]
+    assert [decision["verdict"] for decision in decisions[:2]] == ["pass", "pass"]
+    assert "against version 1, the best so far" in decisions[2]["reason"]
+    assert state(workspace)[0] == "2"
+
+
+def test_refused_attempts_raise_the_bar_until_the_test_set_is_mostly_new(workspace):
+    assert promoted(trained(workspace, 223), live=False)["verdict"] == "pass"
+    for number in range(3):
+        assert promoted(trained(workspace, 205, str(number)), live=bool(number))["attempt"] == number + 1
+    assert promoted(workspace)["attempt"] == 3  # the same candidate again is no new attempt
+    lucky = promoted(trained(workspace, 223, groups=SIZE + 1))
+    assert (lucky["verdict"], lucky["attempt"], state(workspace)[0]) == ("inconclusive", 4, None)
+    assert f"About {lucky['more_groups']} more test groups" in lucky["reason"]
+    assert promoted(trained(workspace, 700, groups=3 * SIZE))["attempt"] == 1
+
+
+def test_the_attempts_share_five_percent():
+    assert budget.stretch(1, 30) == 1
+    assert 0.0499 < sum(map(budget.tail, range(1, 10_000))) < 0.05
+
+
+@pytest.mark.parametrize("rights", [(380, 300), (300, 380), (350, 350)])
+def test_two_promotions_at_once_leave_one_consistent_champion(workspace, tmp_path, monkeypatch, rights):
+    """Both have judged against the same past before either goes on."""
+    other = Workspace(shutil.copytree(workspace.root, tmp_path / "other"))
+    barrier, waiting, begin = Barrier(2, timeout=120), [1, 2], History.begin
+
+    def together(history):
+        if waiting and waiting.pop():
+            barrier.wait()
+        return begin(history)
+
+    monkeypatch.setattr(History, "begin", together)
+    with ThreadPoolExecutor(2) as pool:
+        decisions = list(pool.map(promoted, map(trained, (workspace, other), rights)))
+    alias, versions, events = state(workspace)
+    assert alias == decisions[rights.index(max(rights))]["version"]
+    assert len(versions) == len(events) == len(set(rights))
+    assert [version for action, version in events if action == "promoted"][-1] == alias
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"), [(Registry, "annotate"), (History, "append"), (Registry, "crown")]
+)
+def test_a_promotion_that_dies_is_finished_by_the_next(workspace, monkeypatch, owner, step):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(owner, step, lambda *_: 1 / 0)
+        promoted(trained(workspace, 320))
+    assert promoted(workspace)["verdict"] == "pass"
+    assert state(workspace) == ("1", ["1"], [("promoted", "1")])
+
+
+def test_ci_reads_the_decision_on_its_own_params_and_data(workspace, unskew, tmp_path):
+    (data := workspace.root / "data" / "mine.csv").write_text("as it was trained on")
+    promoted(trained(workspace, 205))
+    shutil.rmtree(workspace.root / "reports")
+    files = ["--junit", tmp_path / "out" / "gate.xml", "--summary", tmp_path / "summary.md"]
+    assert unskew("gate", "--model", "reward", *files)[0] == 4
+    assert "## reward: inconclusive" in (tmp_path / "summary.md").read_text()
+    failures = ElementTree.parse(tmp_path / "out" / "gate.xml").findall("testsuite/testcase[failure]")
+    assert [case.get("name") for case in failures][:2] == ["verdict", "accuracy"]
+    data.write_text("since changed")
+    code, _, error = unskew("gate", "--model", "reward")
+    assert (code, "no run of these params and data" in error) == (2, True)
