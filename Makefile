@@ -41,7 +41,7 @@ services-down:
 	$(BIN)/python deploy/services.py down
 
 test-services: .venv/services
-	$(BIN)/pytest tests/services/test_deployment.py
+	$(BIN)/pytest tests/services/test_deployment.py tests/services/test_processes.py
 
 test-faults: install
 	$(BIN)/pytest --numprocesses 2 -rP tests/services/test_kills.py tests/services/test_outages.py

@@ -12,7 +12,7 @@ with running_stage() as stage:
     pairs, dev = (
         without_cues(open_pairs(workspace.data("preferences", split)), cues) for split in ("judge", "dev")
     )
-    with state_cache(params.judge, workspace.cache) as cache:
+    with state_cache(params.judge, workspace.scratch) as cache:
         model = train_reward(
             pairs, params.judge, None, params.runtime, params.seed, cache, stage, resume=resume
         )

@@ -17,7 +17,7 @@ with running_stage() as stage:
             print(f"shortcuts: {names}. List real quality under reward.invariance.wanted", file=sys.stderr)
         write_json(found := workspace.report("reward", "shortcuts.json"), [cue.stored for cue in cues])
         stage.record({"shortcuts": len(cues)}, found)
-    with state_cache(params.reward, workspace.cache) as cache:
+    with state_cache(params.reward, workspace.scratch) as cache:
         for method in dict.fromkeys(("standard", params.reward.method)):
             settings, resume = params.reward.model_copy(update={"method": method}), stage.resume_file(method)
             head, rule = settings.head, invariance_of(settings, cues)

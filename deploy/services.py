@@ -85,8 +85,8 @@ class Services:
         if not (data / "PG_VERSION").is_file():
             data.mkdir(exist_ok=True)
             _write_private(password := self.folder / "password", secret)
-            for path in (data, password) if user else ():
-                shutil.chown(path, user)
+            for path in (data, password):
+                shutil.chown(path, user or os.geteuid())
             options = ["--username=unskew", f"--pwfile={password}", "--auth=scram-sha-256", "--encoding=UTF8"]
             initdb = [str(PROGRAMS / "bin" / "initdb"), *options, str(data)]
             subprocess.run(initdb, check=True, user=user, cwd=data, stdout=subprocess.DEVNULL)

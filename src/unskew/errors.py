@@ -66,8 +66,10 @@ class StageError(Exception):
 
 def outage(error: BaseException | None) -> str | None:
     """What to tell the user, if the error comes of a full disk or an absent server and not of a bug."""
-    if error is None or isinstance(error, ServiceError):
-        return error and str(error)
+    if error is None:
+        return None
+    if isinstance(error, ServiceError):
+        return str(error)
     if re.search(r"No space left on device|Disk quota exceeded|database or disk is full", str(error)):
         return f"the disk is full. Free some space and run this again; {KEPT}"
     if type(error).__module__.startswith("mlflow") and (

@@ -59,6 +59,11 @@ class Workspace:
         return self.root / ".unskew" / "failure.txt"
 
     @property
+    def scratch(self) -> Path:
+        """For files that no later run needs."""
+        return self.root / ".unskew" / "scratch"
+
+    @property
     def inputs(self) -> list[str]:
         """The paths in the repository that decide what a run makes."""
         data = self.params.data

@@ -79,7 +79,7 @@ def outcome(project, branch):
 
 @pytest.mark.parametrize("point", range(POINTS))
 def test_a_rerun_ends_as_an_unbroken_run_does(unbroken, server, tmp_path, point):
-    """A stage's first half is mostly imports, so most points fall in its second. A third are in a promotion."""
+    """A stage's first half is mostly imports, so most points fall later. A third are in a promotion."""
     branch, rng = list(MODELS)[point % 2], random.Random(point)
     blank, expected, seconds = unbroken(branch)
     stage = f"promote_{branch}" if point % 3 == 0 else rng.choices(list(seconds), list(seconds.values()))[0]

@@ -49,7 +49,7 @@ def history(
             reward = tags.get(event.version or "", {}).get("reward_version")
             shown = {k: v for k, v in asdict(event).items() if k not in ("evidence", "test_sketch", "best")}
             events.append({"model": name, **shown} | ({"reward_version": reward} if name == "policy" else {}))
-    events.sort(key=lambda event: event["time"])
+    events.sort(key=lambda event: str(event["time"]))
     print_json(events) if as_json else show_history(events)
 
 

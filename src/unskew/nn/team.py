@@ -5,7 +5,7 @@ that a single process would take.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -15,7 +15,8 @@ from torch import Tensor
 from unskew.nn.device import device_of, is_sharded
 from unskew.params import Runtime
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Team:
         most = max(self.gather([len(passes)])) if self.shards else len(passes)
         return [(one, True) for one in passes] + [(filler, False)] * (most - len(passes))
 
-    def total(self, figures: dict[str, float]) -> dict[str, float]:
+    def total(self, figures: Mapping[str, float]) -> dict[str, float]:
         each = self.gather([figures])
         return {name: sum(some.get(name, 0) for some in each) for one in each for name in one}
 

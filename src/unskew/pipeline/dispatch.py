@@ -24,6 +24,7 @@ class Dispatch:
         self._invocation, self._locker, self._alone = uuid4().hex, Locker(workspace), threading.Lock()
         self._lock = workspace.root / "dvc.lock"
         self._locker.get("dvc.lock", self._lock)
+        self._tracker = Tracker(workspace, self._invocation)  # before two stages can each make the parent run
 
     def run(self, stage: StageSpec, work: Work) -> bool:
         """Hand the stage to `work` if it is out of date, and say whether it was."""
@@ -42,10 +43,13 @@ class Dispatch:
         return True
 
     def decisions(self, finished: Collection[str]) -> list[dict[str, Any]]:
-        """Those of the finished stages. This also attaches the lock to the MLflow run, for `dvc pull`."""
+        """Those of the finished stages. This also ends the MLflow run, and attaches the lock to it."""
+        tracker, root = self._tracker, self.workspace.root
+        tracker.client.set_terminated(
+            tracker.parent, "FINISHED" if len(finished) == len(self.stages) else "FAILED"
+        )
         if not (stages := [stage for stage in self.stages if stage.decisions and stage.name in finished]):
             return []
-        tracker, root = Tracker(self.workspace, self._invocation), self.workspace.root
         tracker.attach(tracker.parent, [self._lock])
         collect_outs(root, [stage.name for stage in stages])
         return [read_json(root / out) for stage in stages for out in stage.decisions]

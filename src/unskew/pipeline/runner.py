@@ -1,6 +1,7 @@
 """Runs one DVC stage: in the workspace itself, or in a worker's clone that shares no disk with it."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
@@ -53,6 +54,7 @@ def only_run(workspace: Workspace) -> Iterator[None]:
         raise InputError(f"another run is under way in {workspace.root}; wait for it to end") from None
     try:
         mend_dvc(workspace.root)
+        shutil.rmtree(workspace.scratch, ignore_errors=True)
         yield
     finally:
         lock.release()

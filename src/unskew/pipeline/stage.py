@@ -3,7 +3,7 @@
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from unskew.hashing import digest, path_digest
 from unskew.pipeline.graph import Graph
 from unskew.pipeline.guard import guarded, leads, stage_name
 from unskew.pipeline.tracking import Tracker
-from unskew.progress import SILENT, ConsoleReporter, T
+from unskew.progress import ConsoleReporter, T
 from unskew.workspace import Workspace, flatten
 
 SECONDS_BETWEEN_SENDS, SECONDS_AFTER_OUTAGE = 2, 600
@@ -39,8 +39,8 @@ class Stage(ConsoleReporter):
             for earlier in self._graph.upstream(name):
                 shutil.rmtree(workspace.resume(earlier), ignore_errors=True)
 
-    def track(self, steps: Any, label: str) -> Iterator[T]:
-        return (super() if self.leads else SILENT).track(steps, label)
+    def track(self, steps: Sequence[T], label: str) -> Iterator[T]:
+        return super().track(steps, label) if self.leads else iter(steps)
 
     def log(self, step: int, values: Mapping[str, float]) -> None:
         """Training goes on through an outage of the tracking server, and the figures are sent later."""
@@ -48,7 +48,7 @@ class Stage(ConsoleReporter):
         self._unsent.setdefault(step, {}).update(values)
         if self.leads and time.monotonic() >= self._due:
             try:
-                self.send()
+                self._send()
             except Exception as error:
                 if not outage(error):
                     raise
@@ -60,7 +60,12 @@ class Stage(ConsoleReporter):
         self._unsent.setdefault(0, {}).update(values)
         self._files += files
 
-    def send(self) -> None:
+    def end(self, status: str) -> None:
+        if self.leads:
+            self._send()
+            self.tracker.end(self.run_id, status)
+
+    def _send(self) -> None:
         self.tracker.log(self.run_id, self._unsent)
         self._unsent = {}
         self.tracker.attach(self.run_id, self._files)
@@ -94,12 +99,9 @@ def running_stage() -> Iterator[Stage]:
         stage = Stage(stage_name(), workspace)
         try:
             yield stage
-            if stage.leads:
-                stage.send()
-                stage.tracker.end(stage.run_id, "FINISHED")
+            stage.end("FINISHED")
         except BaseException as error:
             status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
             with suppress(Exception):  # the first error matters more, and the next run closes this one
-                stage.send()
-                stage.tracker.end(stage.run_id, status)
+                stage.end(status)
             raise
