@@ -162,7 +162,7 @@ promote:
   require_reward_pass: true   # false judges a policy on its behaviour alone
 
 deploy:                   # for `unskew deploy`
-  name: unskew            # differs for each workspace that shares a Prefect server or a DVC remote
+  name: unskew            # of the deployment, and of its folder in the DVC remote
   cron: 0 3 * * 1         # Mondays at 03:00; null runs only on demand
   timezone: UTC
   repository: null        # the git URL that workers clone; null is origin, or else this folder

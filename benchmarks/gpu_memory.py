@@ -38,20 +38,21 @@ class Shape:
     key_heads: int
 
 
-QWEN_7B, SMALL = Shape(152_064, 3584, 18_944, 28, 28, 4), Shape(9504, 224, 1184, 28, 7, 1)
+QWEN_7B, SMALL = Shape(152_064, 3584, 18_944, 28, 28, 4), Shape(2048, 224, 1184, 6, 7, 1)
 SMALL_TEXTS = {
     "runtime.device": "auto",
     "runtime.batch_tokens": 512,
     "reward.max_length": 64,
     "reward.step_size": 8,
 }
-SMALL_TEXTS |= {"ppo.max_prompt_tokens": 32, "ppo.max_new_tokens": 16, "ppo.epochs": 1, "ppo.episodes": 64}
+SMALL_TEXTS |= {"ppo.max_prompt_tokens": 32, "ppo.max_new_tokens": 16, "ppo.epochs": 1, "ppo.episodes": 32}
+SMALL_TEXTS |= {"ppo.rollout_size": 16}
 SMALL_TEXTS |= {"reward.causal": {"hidden": 64, "causal_size": 8, "noncausal_size": 32}}
 SMALL_TEXTS |= {"reward.tuning.lora_rank": 1, "ppo.tuning.lora_rank": 1}
 MB = 1e6
 
 
-def on_paper(params: Params, shape: Shape, processes: int) -> dict[str, dict[str, int]]:
+def on_paper(params: Params, shape: Shape, processes: int) -> dict[str, dict[str, float]]:
     """On each device. A frozen weight takes 2 bytes, and a trained one 16 with its gradient and moments."""
     hidden, inner, layers, keys = (
         shape.hidden,
@@ -82,7 +83,9 @@ def on_paper(params: Params, shape: Shape, processes: int) -> dict[str, dict[str
         },
     }
     sizes = {stage: part | {"total": sum(part.values())} for stage, part in parts.items()}
-    return {stage: {name: round(size / MB) for name, size in part.items()} for stage, part in sizes.items()}
+    return {
+        stage: {name: round(size / MB, 1) for name, size in part.items()} for stage, part in sizes.items()
+    }
 
 
 def build(folder: Path, shape: Shape) -> None:
@@ -106,20 +109,22 @@ def build(folder: Path, shape: Shape) -> None:
     transformers.PreTrainedTokenizerFast(tokenizer_object=words, eos_token="<end>").save_pretrained(folder)
 
 
-def peak(work: Callable[[], object]) -> int:
+def peak(work: Callable[[], object]) -> float:
     """The most that torch's allocator has handed out at once."""
     gc.collect()
     if torch.cuda.is_available():
         torch.cuda.reset_peak_memory_stats()
         work()
-        return round(torch.cuda.max_memory_allocated() / MB)
+        return round(torch.cuda.max_memory_allocated() / MB, 1)
     with torch.profiler.profile(profile_memory=True) as profile:
         work()
     events = [event for event in profile.profiler.kineto_results.events() if event.name() == "[memory]"]
-    return round(max(accumulate(event.nbytes() for event in sorted(events, key=lambda e: e.start_ns()))) / MB)
+    return round(
+        max(accumulate(event.nbytes() for event in sorted(events, key=lambda e: e.start_ns()))) / MB, 1
+    )
 
 
-def measure(params: Params, vocabulary: int) -> dict[str, int]:
+def measure(params: Params, vocabulary: int) -> dict[str, float]:
     """A few steps of each, on the longest texts that the params allow."""
     rng, reward, runtime = random.Random(0), params.reward, params.runtime
 
@@ -148,7 +153,9 @@ def measure(params: Params, vocabulary: int) -> dict[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--small", action="store_true", help="a sixteenth of the width, and of each text")
+    parser.add_argument(
+        "--small", action="store_true", help="six layers, and a sixteenth of the width and of each text"
+    )
     small = parser.parse_args().small
     with TemporaryDirectory() as folder:
         changes = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-KEPT = "finished training is kept"
+KEPT = "any finished training is kept"
 
 
 class InputError(Exception):

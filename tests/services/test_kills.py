@@ -6,7 +6,10 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
+import numpy as np
+import psutil
 import pytest
 from servers import prefect_server
 from workspaces import Project, tiny_settings
@@ -29,24 +32,29 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def unbroken(tiny, server, tmp_path_factory):
-    """For a branch: a workspace that has not run, the outcome of a run, and each stage's seconds."""
+    """For a branch: the workspace, the outcome of a run, and each stage's seconds.
+
+    The workspace is copied as each stage begins, so that a trial need not repeat the stages before its point.
+    """
     known = {}
 
     def get(branch):
         if branch not in known:
-            folder = tmp_path_factory.mktemp(branch)
+            folder, marks = tmp_path_factory.mktemp(branch), {}
             other = {f"data.{name}": [] for name in MODELS if name != branch}
-            blank = Project.create(folder / "blank", tiny_settings(tiny, folder) | other).root
-            project = Project(shutil.copytree(blank, folder / "unbroken"), server)
-            with start(project) as run:
-                marks = [(line.split()[1], time.monotonic()) for line in run.stderr if line.startswith("[")]
-            ends = [*(moment for _, moment in marks[1:]), time.monotonic()]
-            assert run.returncode == 0
-            known[branch] = (
-                blank,
-                outcome(project, branch),
-                {n: end - t for (n, t), end in zip(marks, ends, strict=True)},
+            project = Project(
+                Project.create(folder / "workspace", tiny_settings(tiny, folder) | other).root, server
             )
+            with start(project) as run:
+                for stage in (line.split()[1] for line in run.stderr if line.startswith("[")):
+                    os.killpg(run.pid, signal.SIGSTOP)
+                    shutil.copytree(project.root, folder / stage)
+                    os.killpg(run.pid, signal.SIGCONT)
+                    marks[stage] = cpu_seconds(run)
+                last = cpu_seconds(run)
+            assert run.returncode == 0
+            seconds = np.diff([*marks.values(), last]).tolist()
+            known[branch] = project, outcome(project, branch), dict(zip(marks, seconds, strict=True))
         return known[branch]
 
     return get
@@ -58,6 +66,15 @@ def start(project):
     return subprocess.Popen(
         ["unskew", "run"], cwd=project.root, env=environment, start_new_session=True, **streams
     )
+
+
+def cpu_seconds(run):
+    """Of the command and its stages. Unlike the clock, this tells how far a run is on a busy machine too."""
+    total, command = 0, psutil.Process(run.pid)
+    for process in (command, *command.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def outcome(project, branch):
@@ -77,20 +94,23 @@ def outcome(project, branch):
     }
 
 
-@pytest.mark.parametrize("point", range(POINTS))
-def test_a_rerun_ends_as_an_unbroken_run_does(unbroken, server, tmp_path, point):
+@pytest.mark.parametrize(("branch", "point"), [(list(MODELS)[n % 2], n) for n in range(POINTS)])
+def test_a_rerun_ends_as_an_unbroken_run_does(unbroken, branch, point):
     """A stage's first half is mostly imports, so most points fall later. A third are in a promotion."""
-    branch, rng = list(MODELS)[point % 2], random.Random(point)
-    blank, expected, seconds = unbroken(branch)
+    rng = random.Random(point)
+    project, expected, seconds = unbroken(branch)
     stage = f"promote_{branch}" if point % 3 == 0 else rng.choices(list(seconds), list(seconds.values()))[0]
-    delay = seconds[stage] * rng.triangular(0, 0.95, 0.9)
-    project = Project(shutil.copytree(blank, tmp_path / "killed"), server)
+    delay = seconds[stage] * rng.triangular(0, 0.9, 0.85)
+    shutil.rmtree(project.root)
+    shutil.copytree(project.root.with_name(stage), project.root)
     with start(project) as run:
         next(line for line in run.stderr if line.startswith("[") and line.split()[1] == stage)
-        time.sleep(delay)
+        until = cpu_seconds(run) + delay
+        while run.poll() is None and cpu_seconds(run) < until:
+            time.sleep(0.05)
         # Killing only the command leaves its stage an orphan.
         (os.kill if point % 4 == 1 else os.killpg)(run.pid, signal.SIGKILL)
-    print(f"killed: {run.returncode == -signal.SIGKILL}, {delay:.1f} of {seconds[stage]:.1f} s into {stage}")
+    print(f"killed {delay:.1f} of {seconds[stage]:.1f} s into {stage}")
     project.run("unskew", "run")
     assert outcome(project, branch) == expected
-    assert expected["running"] == []
+    assert (expected["running"], run.returncode) == ([], -signal.SIGKILL)

@@ -89,6 +89,8 @@ def _gate_workspace(models: list[str] | None) -> list[dict[str, Any]]:
     chosen = named or [model for model, branch in BRANCHES.items() if getattr(workspace.params.data, branch)]
     if not chosen:
         raise InputError("data.qa and data.preferences are both empty, so there is nothing to judge")
+    if unused := [model for model in named if not getattr(workspace.params.data, BRANCHES[model])]:
+        raise InputError(f"data.{BRANCHES[unused[0]]} is empty, so there is no {unused[0]} to judge")
     store = Store.of(workspace)
     return [
         judge(workspace, store.registry(), model).as_json()

@@ -1,5 +1,6 @@
 """Commands that schedule retraining, and show and undo promotions."""
 
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,8 +28,9 @@ def deploy(as_json: AsJSON = False) -> None:
         return
     when = f"at '{params.cron}' ({params.timezone})" if params.cron else "only when it is started"
     print(f"{done.name} runs {when}, from the branch {done.branch} of {done.repository}.")
+    print(f"Its runs and champions go to {done.tracking}.")
     for pool, stages in done.pools.items():
-        print(f"Pool {pool}{' (new)' * (pool in done.created_pools)}: {', '.join(stages) or 'the flow'}")
+        print(f"Pool {pool}{' (new)' * (pool in done.created_pools)}: {', '.join(stages) or 'no stage'}")
     print("Each pool needs a worker: prefect worker start --pool NAME")
     print(f"To run it now: prefect deployment run {done.name}")
 
@@ -79,4 +81,6 @@ def _registry() -> "Registry":
     from unskew.pipeline.store import Store
     from unskew.workspace import Workspace
 
-    return Store.of(Workspace.find()).registry()
+    store = Store.of(Workspace.find())
+    print(f"registry: {store.shown}", file=sys.stderr)
+    return store.registry()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from typing import Any
@@ -23,12 +24,14 @@ from unskew.errors import InputError, ServiceError
 from unskew.params import DeployParams
 from unskew.pipeline.graph import Graph, StageSpec
 from unskew.pipeline.locker import Locker
+from unskew.pipeline.published import published
 from unskew.pipeline.runner import Assignment, planned_stages
 from unskew.pipeline.store import Store
 from unskew.pipeline.webhook import cause
 from unskew.workspace import Workspace
 
 FLOW, STAGE_FLOW, SCRIPT = "unskew-retrain", "unskew-stage", "flows/retrain.py"
+CLONE = "prefect.deployments.steps.git_clone"
 SILENCE = timedelta(minutes=10)  # a running flow sends a heartbeat every three
 
 
@@ -37,6 +40,7 @@ class Deployed:
     name: str
     repository: str
     branch: str
+    tracking: str
     pools: dict[str, list[str]]  # the stages on each
     created_pools: list[str]
 
@@ -56,23 +60,24 @@ def deploy(workspace: Workspace) -> Deployed:
         raise InputError(f"deploy.{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
     if not (server := get_current_settings().api.url):
         raise InputError("set PREFECT_API_URL to your Prefect server, such as http://127.0.0.1:4200/api")
-    repository, branch = _published(workspace)
-    planned_stages(workspace)
+    stages = planned_stages(workspace)
     Locker(workspace)
+    repository, branch = published(workspace)
     home = params.pools.get("cpu", "cpu")
     pools: dict[str, list[str]] = {home: []}
     for stage in graph.order():
-        pools.setdefault(pool_of(stage, params), []).append(stage.name)
+        pools.setdefault(pool_of(stage, params), []).extend([stage.name] * (stage in stages))
 
     common = {
-        "pull_steps": [{"prefect.deployments.steps.git_clone": {"repository": repository, "branch": branch}}],
+        "pull_steps": [{CLONE: {"repository": repository, "branch": branch}}],
         "job_variables": {"env": _shared_store(workspace)},
         "enforce_parameter_schema": False,
         "tags": ["unskew"],
     }
     with get_client(sync_client=True) as client:
-        if problem := client.api_healthcheck():
-            raise ServiceError(f"the Prefect server at {server} does not answer: {problem}")
+        if client.api_healthcheck():
+            raise ServiceError(f"the Prefect server at {server} does not answer. Does its URL end in /api?")
+        _refuse_takeover(client, params.name, repository)
         created = sorted(set(pools) - {pool.name for pool in client.read_work_pools()})
         for pool in created:
             client.create_work_pool(_process_pool(pool))
@@ -95,7 +100,7 @@ def deploy(workspace: Workspace) -> Deployed:
         _one_at_a_time(home, queue)
         if not client.read_automations_by_name((automation := _crash_the_silent()).name):
             client.create_automation(automation)
-    return Deployed(f"{FLOW}/{params.name}", repository, branch, pools, created)
+    return Deployed(f"{FLOW}/{params.name}", repository, branch, Store.of(workspace).shown, pools, created)
 
 
 def run_on_pool(params: DeployParams, stage: StageSpec, assignment: Assignment) -> Mapping[str, Any]:
@@ -128,23 +133,14 @@ def run_on_pool(params: DeployParams, stage: StageSpec, assignment: Assignment) 
     return json.loads(entry.data)
 
 
-def _published(workspace: Workspace) -> tuple[str, str]:
-    """The repository and branch that workers clone. It must hold what the user sees here."""
-    params = workspace.params.deploy
-    repository = params.repository or workspace.git(
-        "config", "--default", str(workspace.root), "remote.origin.url"
-    )
-    if urlsplit(repository).scheme.startswith("http") and "@" in urlsplit(repository).netloc:
-        raise InputError("the repository's URL holds credentials; set deploy.repository to one without")
-    if not (branch := params.branch or workspace.git("branch", "--show-current")):
-        raise InputError("no branch is checked out; set deploy.branch")
-    if changed := workspace.uncommitted():
-        raise InputError(f"workers get their files from git, and {changed[0]} is not committed")
-    if not workspace.git("ls-remote", "--", repository, f"refs/heads/{branch}").startswith(workspace.commit):
-        raise InputError(
-            f"workers clone the branch {branch} of {repository}, which is not at this commit; push it"
-        )
-    return repository, branch
+def _refuse_takeover(client: Any, name: str, repository: str) -> None:
+    with suppress(ObjectNotFound):
+        steps = client.read_deployment_by_name(f"{FLOW}/{name}").pull_steps
+        if (theirs := steps[0][CLONE]["repository"]) != repository:
+            raise InputError(
+                f"the deployment '{name}' is that of {theirs}; choose another deploy.name, "
+                f"or replace it after `prefect deployment delete {FLOW}/{name}`"
+            )
 
 
 def _shared_store(workspace: Workspace) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Finds the decisions that a run elsewhere made on what a checkout holds, as a CI runner must."""
 
+import hashlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,7 +11,7 @@ from unskew.hashing import digest, path_digest
 from unskew.pipeline.store import Store
 from unskew.release.history import History
 from unskew.release.promotion import withdrawal
-from unskew.workspace import PARAMS, Workspace
+from unskew.workspace import PARAMS, Workspace, read_yaml
 
 RECIPE = "unskew.recipe"
 
@@ -22,7 +23,7 @@ def recipe(workspace: Workspace) -> str:
     )
     files = sorted(name for name in set(names.split("\0")) - {PARAMS} if (workspace.root / name).is_file())
     settings = workspace.params.model_dump(exclude={"deploy"})
-    return digest(settings, [(name, path_digest(workspace.root / name)) for name in files])
+    return digest(settings, [(name, _content(workspace.root / name)) for name in files])
 
 
 def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[str, Any]:
@@ -35,8 +36,8 @@ def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[st
     experiment = client.get_experiment_by_name(store.experiment)
     if not (runs := experiment and client.search_runs([experiment.experiment_id], query, max_results=1)):
         raise InputError(
-            f"no {model} model has been evaluated in {workspace.root}, and the tracking store has "
-            "no run of these params and data; run `unskew run` first, or set MLFLOW_TRACKING_URI"
+            f"no {model} model has been evaluated here, and {store.shown} has no run of these params and data. "
+            "`unskew run` makes one, and so does `dvc exp run`, which promotes nothing"
         )
     with TemporaryDirectory() as scratch:
         decision = read_json(
@@ -45,5 +46,18 @@ def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[st
     past, version = History(registry, model).read(), registry.find(model, decision["model_digest"])
     if version and version.number in past.withdrawn:
         decision |= {"verdict": "fail", "reason": withdrawal(past, version.number)}
+    elif model == "policy" and decision["verdict"] == "pass" and workspace.params.promote.require_reward_pass:
+        if (reward := recorded_decision(workspace, store, "reward"))["verdict"] != "pass":
+            decision |= {"verdict": reward["verdict"], "reason": f"its reward model: {reward['reason']}"}
     notes = [*decision["notes"], f"as recorded by the MLflow run {runs[0].info.run_id}"]
     return decision | {"notes": notes, "is_champion": version is not None and version.number == past.champion}
+
+
+def _content(path: Path) -> str:
+    """For a DVC pointer, the hash of the data itself where that is at hand, since it may have been edited."""
+    if path.suffix != ".dvc":
+        return path_digest(path)
+    if not (data := path.with_suffix("")).is_file():
+        return read_yaml(path)["outs"][0].get("md5") or path_digest(path)
+    with data.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()

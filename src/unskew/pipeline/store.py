@@ -1,6 +1,7 @@
 """Connects to a workspace's MLflow tracking store and registry."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,11 @@ class Store:
         config = read_yaml(workspace.root / "mlflow" / "tracking.yaml")
         local = f"sqlite:///{workspace.home / 'mlflow' / 'mlflow.db'}"
         return cls(given or config.get("uri") or local, config.get("experiment", "unskew"), workspace.cache)
+
+    @property
+    def shown(self) -> str:
+        """The URI without any password."""
+        return re.sub(r"//[^/]*@", "//", self.uri)
 
     def client(self) -> MlflowClient:
         """A new SQLite store appears whole, since one that a kill left half migrated cannot be opened."""

@@ -83,7 +83,8 @@ def judge(workspace: Workspace, registry: Registry, model: str, past: Past | Non
 
 def withdrawal(past: Past, version: str) -> str:
     event = past.withdrawn[version]
-    return f"this is version {version}, which was rolled back on {event.time[:10]}: {event.reason}"
+    how = "rolled back" if event.action == "rolled back" else "replaced by hand"
+    return f"this is version {version}, which was {how} on {event.time[:10]}: {event.reason}"
 
 
 def promote(

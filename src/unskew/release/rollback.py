@@ -13,7 +13,8 @@ def roll_back(registry: Registry, model: str, to: str | None, reason: str) -> Ev
     earlier = [version for version in past.champions if version != past.champion and version in kept]
     if to is None:
         if not (sound := [version for version in earlier if version not in past.withdrawn]):
-            raise InputError(f"the {model} has no earlier champion to go back to; see `unskew history`")
+            hint = f" but one that was taken out; choose it with --to {earlier[-1]}" if earlier else ""
+            raise InputError(f"the {model} has no earlier champion to go back to{hint}")
         to = sound[-1]
     elif to == past.champion:
         raise InputError(f"version {to} of the {model} is the champion already")
