@@ -36,8 +36,8 @@ def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[st
     experiment = client.get_experiment_by_name(store.experiment)
     if not (runs := experiment and client.search_runs([experiment.experiment_id], query, max_results=1)):
         raise InputError(
-            f"no {model} model has been evaluated here, and {store.shown} has no run of these params and data. "
-            "`unskew run` makes one, and so does `dvc exp run`, which promotes nothing"
+            f"no {model} model has been evaluated here, and {store.shown} has no run of these params "
+            "and data. `unskew run` makes one, and so does `dvc exp run`, which promotes nothing"
         )
     with TemporaryDirectory() as scratch:
         decision = read_json(
@@ -46,8 +46,9 @@ def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[st
     past, version = History(registry, model).read(), registry.find(model, decision["model_digest"])
     if version and version.number in past.withdrawn:
         decision |= {"verdict": "fail", "reason": withdrawal(past, version.number)}
-    elif model == "policy" and decision["verdict"] == "pass" and workspace.params.promote.require_reward_pass:
-        if (reward := recorded_decision(workspace, store, "reward"))["verdict"] != "pass":
+    if model == "policy" and decision["verdict"] == "pass" and workspace.params.promote.require_reward_pass:
+        reward = recorded_decision(workspace, store, "reward")
+        if reward["verdict"] != "pass":
             decision |= {"verdict": reward["verdict"], "reason": f"its reward model: {reward['reason']}"}
     notes = [*decision["notes"], f"as recorded by the MLflow run {runs[0].info.run_id}"]
     return decision | {"notes": notes, "is_champion": version is not None and version.number == past.champion}
