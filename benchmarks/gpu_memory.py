@@ -20,6 +20,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from unskew.data.records import Message, Pair
 from unskew.nn.team import Team
 from unskew.params import Params
+from unskew.pipeline.environment import configure
 from unskew.pipeline.scaffold import profile_document
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
@@ -152,6 +153,7 @@ def measure(params: Params, vocabulary: int) -> dict[str, float]:
 
 
 def main() -> None:
+    configure()  # weights then load in this thread, where the profiler sees them
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--small", action="store_true", help="six layers, and a sixteenth of the width and of each text"
