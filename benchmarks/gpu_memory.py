@@ -90,7 +90,7 @@ def on_paper(params: Params, shape: Shape, processes: int) -> dict[str, dict[str
 
 
 def build(folder: Path, shape: Shape) -> None:
-    """For a CPU the file is in float32, so that loading allocates the weights and does not just map them."""
+    """The file is in bfloat16, as the real model's is. Converting a wider one would set the peak."""
     config = transformers.LlamaConfig(
         vocab_size=shape.vocabulary,
         hidden_size=shape.hidden,
@@ -99,10 +99,9 @@ def build(folder: Path, shape: Shape) -> None:
         num_attention_heads=shape.heads,
         num_key_value_heads=shape.key_heads,
     )
-    device, dtype = ("cuda", torch.bfloat16) if torch.cuda.is_available() else ("cpu", torch.float32)
     torch.manual_seed(0)
-    with torch.device(device):
-        transformers.AutoModelForCausalLM.from_config(config, dtype=dtype).save_pretrained(folder)
+    with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
+        transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).save_pretrained(folder)
     words = Tokenizer(
         models.WordLevel({"<end>" if n == 2 else f"w{n}": n for n in range(shape.vocabulary)}, "w0")
     )
@@ -170,8 +169,8 @@ def main() -> None:
         params, shape = parse_params(document), SMALL if small else QWEN_7B
         result = {f"on paper, {count} processes": on_paper(params, shape, count) for count in (1, 2, 4, 8)}
         if small or torch.cuda.is_available():
+            build(Path(folder), shape)  # before joining, after which only the first process would save
             team = Team.join(params.runtime)
-            build(Path(folder), shape)
             result[f"measured, {team.size} processes"] = measure(params, shape.vocabulary)
     print(json.dumps(result))
 
