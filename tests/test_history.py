@@ -8,6 +8,8 @@ from threading import Barrier
 from xml.etree import ElementTree
 
 import pytest
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
 
 from unskew.data.store import read_json, write_json, write_rows
 from unskew.pipeline.recorded import RECIPE, recipe
@@ -154,6 +156,20 @@ def test_two_promotions_at_once_leave_one_consistent_champion(workspace, tmp_pat
     assert alias == decisions[rights.index(max(rights))]["version"]
     assert len(versions) == len(events) == len(set(rights))
     assert [version for action, version in events if action == "promoted"][-1] == alias
+
+
+@pytest.mark.parametrize("name", ["set_model_version_tag", "set_registered_model_alias"])
+def test_a_row_that_another_promotion_inserts_first_is_no_error(workspace, monkeypatch, name):
+    write, failures = getattr(MlflowClient, name), [MlflowException("UNIQUE constraint failed")]
+
+    def beaten(*row):
+        write(*row)
+        if failures:
+            raise failures.pop()
+
+    monkeypatch.setattr(MlflowClient, name, beaten)
+    promoted(trained(workspace, 380))
+    assert (state(workspace), failures) == (("1", ["1"], [("promoted", "1")]), [])
 
 
 @pytest.mark.parametrize(

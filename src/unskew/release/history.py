@@ -16,7 +16,7 @@ from typing import Any, Literal
 from mlflow.exceptions import MlflowException
 
 from unskew.release.budget import mostly_seen
-from unskew.release.registry import Registry, experiment_id, registered_name
+from unskew.release.registry import Registry, experiment_id, registered_name, upsert
 
 EXPERIMENT, RUN_TAG, APPLIED = "unskew-history", "unskew.history_run", "applied"
 MAX_REASON = 500  # an event must fit MLflow's 6,000 characters, in which JSON spends 6 on some of these
@@ -132,7 +132,7 @@ class History:
         while applied < len(events):
             self._registry.crown(self._model, events[-1].champion)
             if len(latest := self._stored()[0]) == len(events):
-                self._client.set_tag(self._run_id(), APPLIED, applied := len(events))
+                upsert(self._client.set_tag, self._run_id(), APPLIED, applied := len(events))
             events = latest
 
     def _stored(self) -> tuple[list[Event], int]:

@@ -1,6 +1,6 @@
 """The MLflow model registry: one version for each distinct model, and the `champion` alias."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version as installed
@@ -24,6 +24,14 @@ class Version:
     number: str
     digest: str
     tags: Mapping[str, str]
+
+
+def upsert(write: Callable[..., object], *row: object) -> None:
+    """MLflow looks for a row and then inserts it, so of two first writers one fails. It can then update."""
+    try:
+        write(*row)
+    except MlflowException:
+        write(*row)
 
 
 class Registry:
@@ -73,13 +81,12 @@ class Registry:
 
     def annotate(self, model: str, version: Version, tags: Mapping[str, str]) -> None:
         for key, value in tags.items():
-            self.client.set_model_version_tag(
-                registered_name(model), version.number, key, value[:MAX_TAG_LENGTH]
-            )
+            row = registered_name(model), version.number, key, value[:MAX_TAG_LENGTH]
+            upsert(self.client.set_model_version_tag, *row)
 
     def crown(self, model: str, number: str | None) -> None:
         if number and number != self.alias(model):
-            self.client.set_registered_model_alias(registered_name(model), ALIAS, number)
+            upsert(self.client.set_registered_model_alias, registered_name(model), ALIAS, number)
 
     def fetch(self, uri: str) -> Path:
         """The folder of the model at an MLflow URI. A registered version is downloaded once."""
