@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from unskew.cli.data import AsJSON, print_json
-from unskew.cli.models import REF, resolve_model
+from unskew.cli.models import REF
 from unskew.errors import InputError
+from unskew.pipeline.references import resolve_model
 
 
 def audit(

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from unskew.errors import DataError, InputError
+from unskew.errors import DataError
+from unskew.pipeline.references import resolve_model
 
 if TYPE_CHECKING:
     from unskew.data.tables import Table
-    from unskew.workspace import Workspace
 
 Input = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="Rows to read; JSON Lines on stdin if left out.")
@@ -44,18 +44,6 @@ def reward(
 ) -> None:
     """Score {"prompt", "response"} rows. Each is printed as JSON with its `reward`."""
     _apply("reward", model, file)
-
-
-def resolve_model(kind: str, reference: str, workspace: "Workspace | None") -> Path:
-    if Path(reference).is_dir():
-        return Path(reference)
-    if not reference.startswith(("models:/", "runs:/")):
-        raise InputError(
-            f"'{reference}' is neither a model folder nor a URI like models:/unskew-{kind}@champion"
-        )
-    from unskew.pipeline.store import Store
-
-    return Store.of(workspace).registry().fetch(reference)
 
 
 def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> None:

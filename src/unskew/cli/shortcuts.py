@@ -1,15 +1,12 @@
 """The command that audits preference data, and a reward model, for shortcuts."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from unskew.cli.data import AsJSON, print_json
-from unskew.cli.models import resolve_model
-
-if TYPE_CHECKING:
-    from unskew.release.shortcuts import Score
+from unskew.pipeline.references import load_scorer
 
 
 def shortcuts(
@@ -31,19 +28,5 @@ def shortcuts(
     from unskew.release.shortcuts import audit_shortcuts
 
     pairs = [pair for file in files for pair in read_file(file).checked("preferences")]
-    result = audit_shortcuts(pairs, _scorer(model) if model else None, ConsoleReporter())
+    result = audit_shortcuts(pairs, load_scorer(model).score if model else None, ConsoleReporter())
     print_json(result) if as_json else show_shortcuts(result)
-
-
-def _scorer(reference: str) -> "Score":
-    from unskew.nn.storage import MANIFEST
-    from unskew.params import Runtime
-    from unskew.reward.classifier import Classifier
-    from unskew.reward.model import RewardModel
-    from unskew.workspace import Workspace
-
-    workspace = Workspace.find()
-    runtime = workspace.params.runtime if workspace else Runtime()
-    if ":/" in reference or (Path(reference) / MANIFEST).is_file():
-        return RewardModel.load(resolve_model("reward", reference, workspace), runtime).score
-    return Classifier(reference, runtime).score
