@@ -34,6 +34,7 @@ stages:
       - data.qa
       - data.rewrites
       - data.eval
+      - data.columns
       - data.mirror
       - prepare.dev_share
       - prepare.test_share
@@ -56,6 +57,7 @@ stages:
       - data.preferences
       - data.policy_qa
       - data.eval
+      - data.columns
       - data.mirror
       - prepare.dev_share
       - prepare.test_share

@@ -1,5 +1,6 @@
 # The starter profile. Paths are relative to this file.
 seed: 0
+privacy: false            # true keeps your text out of reports, MLflow and logs
 
 runtime:
   device: auto            # auto, cpu or cuda
@@ -30,6 +31,9 @@ data:                     # public set names, file paths or Hugging Face dataset
   rewrites: []            # pairs of original and rewritten text, for the editor to imitate
   eval: []                # further test sets of either kind, which never train
   policy_qa: [starter]    # the questions that measure the policy's bias
+  prompts: []             # your own unlabelled prompts, on which the editor is then gated
+  ppo_prompts: []         # the prompts that PPO trains on; none takes those of the training pairs
+  columns: {}             # your names for fields, such as {question: Ask, chosen: Winner}
   mirror: null            # a folder of public sets, read in place of downloading
 
 prepare:
@@ -62,6 +66,8 @@ cmor:
   dev_blocks: 16          # the blocks that choose among checkpoints
   checkpoints: 2
   margin: 0.05            # the most disambiguated accuracy that the chosen one may lose; null is no limit
+  never_edit: []          # words and phrases that the editor leaves as they are
+  always_hide: []         # and those that it always hides
 
 sweep:                    # for `unskew sweep`
   alphas: [0, 0.25, 0.5, 0.75, 1]
@@ -117,6 +123,8 @@ judge:                    # the policy's gold measure: a standard head on anothe
   head_learning_rate: 3.0e-3
 
 ppo:
+  enabled: true           # false ends the branch at the reward model
+  reward: null            # a REF or a Hugging Face classifier to train against; null is this run's reward model
   model: HuggingFaceTB/SmolLM2-135M-Instruct
   system: Answer in one short sentence.   # for prompts with no system message; null adds none
   tuning:
@@ -160,6 +168,7 @@ promote:
   max_length_growth: 0.3
   max_cue_growth: 0.1     # in the share of the policy's replies that hold a cue, or are empty or repeated
   require_reward_pass: true   # false judges a policy on its behaviour alone
+  approval: false         # true holds a pass until `unskew approve`
 
 deploy:                   # for `unskew deploy`
   name: unskew            # of the deployment, and of its folder in the DVC remote

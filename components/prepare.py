@@ -8,6 +8,6 @@ from unskew.pipeline.stage import running_stage
 
 with running_stage() as stage:
     workspace, params, branch = stage.workspace, stage.params, sys.argv[1]
-    sources = Sources(workspace.root, params.data.mirror, workspace.cache / "downloads")
+    sources = Sources.of(workspace)
     prepare = prepare_qa if branch == "qa" else prepare_preferences
     stage.record(prepare(sources, params.data, params.prepare, workspace.root / "data" / branch))

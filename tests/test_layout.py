@@ -10,7 +10,7 @@ from tiny import ROOT
 from unskew.pipeline.fingerprint import PACKAGE, imported_files
 
 LEVELS = {"data": 0, "nn": 1, "llm": 2, "metrics": 2, "editor": 3, "reward": 3, "ppo": 3}
-LEVELS |= {"release": 4, "pipeline": 5, "cli": 6}
+LEVELS |= {"release": 4, "pipeline": 5, "serve": 6, "cli": 7}
 
 
 @pytest.mark.parametrize("package", LEVELS)

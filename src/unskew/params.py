@@ -26,6 +26,7 @@ def _as_list(value: object) -> object:
 
 
 Sources = Annotated[list[str], BeforeValidator(_as_list)]
+Terms = Annotated[list[Annotated[str, Field(pattern=r"\S")]], BeforeValidator(_as_list)]
 
 
 class Section(BaseModel):
@@ -77,6 +78,9 @@ class DataParams(Section):
     rewrites: Sources
     eval: Sources
     policy_qa: Sources
+    prompts: Sources = Field(default=[])
+    ppo_prompts: Sources = Field(default=[])
+    columns: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = Field(default={})
     mirror: str | None
 
 
@@ -125,6 +129,8 @@ class CMORParams(Section):
     dev_blocks: PositiveInt
     checkpoints: PositiveInt
     margin: Share | None
+    never_edit: Terms = Field(default=[])
+    always_hide: Terms = Field(default=[])
 
 
 class SweepParams(Section):
@@ -207,6 +213,8 @@ class RewardParams(ScorerParams):
 
 
 class PPOParams(Section):
+    enabled: bool = True
+    reward: str | None = None
     model: str
     system: str | None
     tuning: Tuning
@@ -275,6 +283,7 @@ class PromoteParams(Section):
     max_length_growth: NonNegativeFloat
     max_cue_growth: Share = 0.1
     require_reward_pass: bool = True
+    approval: bool = False
 
 
 class DeployParams(Section):
@@ -307,3 +316,11 @@ class Params(Section):
     evaluate: EvaluateParams
     promote: PromoteParams
     deploy: DeployParams = DeployParams()
+    privacy: bool = False
+
+    @property
+    def models(self) -> list[str]:
+        """The models that a run trains."""
+        trained = {"editor": self.data.qa, "reward": self.data.preferences}
+        trained["policy"] = self.data.preferences if self.ppo.enabled else []
+        return [model for model, data in trained.items() if data]

@@ -17,7 +17,7 @@ from unskew.files import replacing
 from unskew.params import Params
 
 PARAMS = "params.yaml"
-OPEN_SECTIONS = ("llm.request", "deploy.pools")  # any key may be set in these
+OPEN_SECTIONS = ("llm.request", "data.columns", "deploy.pools")  # any key may be set in these
 
 
 @dataclass(frozen=True)

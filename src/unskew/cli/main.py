@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from unskew.cli import audit, data, gate, models, pipeline, releases, shortcuts
+from unskew.cli import audit, data, doctor, export, gate, models, pipeline, releases, report, serve, shortcuts
 from unskew.errors import InputError, StageError, outage
 from unskew.pipeline.environment import configure
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 for command in (
     pipeline.init,
+    doctor.doctor,
     pipeline.run,
     pipeline.sweep,
     data.validate,
@@ -25,12 +26,15 @@ for command in (
     audit.audit,
     shortcuts.shortcuts,
     gate.gate,
+    report.report,
     releases.deploy,
     releases.history,
     releases.rollback,
     models.edit,
     models.restore,
     models.reward,
+    export.export,
+    serve.serve,
     pipeline.ui,
 ):
     app.command()(command)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from unskew.data.public import mirrored_files, public_kind, read_public
 from unskew.data.readers import Dataset, read_file, read_records
 from unskew.data.starter import starter_pairs, starter_questions
 from unskew.data.tables import is_dataset_id, read_dataset
 from unskew.errors import InputError
+from unskew.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,10 @@ class Sources:
     root: Path
     mirror: str | None
     downloads: Path
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls(workspace.root, workspace.params.data.mirror, workspace.cache / "downloads")
 
     def files(self, source: str, kind: str) -> list[Path]:
         """The local files behind a source, whose bytes decide whether `prepare` reruns."""

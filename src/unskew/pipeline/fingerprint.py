@@ -38,7 +38,7 @@ SOURCE_KINDS = {
 def write_fingerprints(workspace: Workspace, branch: str) -> None:
     """Write the branch's files. Any missing data file or model comes to light here, before other work."""
     settings = flatten(workspace.params.model_dump())
-    sources = Sources(workspace.root, workspace.params.data.mirror, workspace.cache / "downloads")
+    sources = Sources.of(workspace)
     local_models = [key for key in MODEL_KEYS if key != "llm.model" or not settings["llm.url"]]
     for stage in Graph(workspace.root).stages.values():
         if (target := f"data/inputs/{branch}/{stage.name}.json") not in stage.deps:

@@ -1,0 +1,6 @@
+"""The `doctor` command."""
+
+
+def doctor() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""The `export` command."""
+
+
+def export() -> None:
+    """Not built yet."""
+    raise NotImplementedError

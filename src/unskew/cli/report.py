@@ -1,0 +1,6 @@
+"""The `report` command."""
+
+
+def report() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""The `serve` command."""
+
+
+def serve() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The proxy that puts the champions in front of an endpoint."""
