@@ -3,12 +3,14 @@ import shutil
 
 import pytest
 import torch
+import transformers
 from safetensors.torch import load_file, save_file
 from tiny import pair, params
 
 from unskew.data.records import Message
 from unskew.errors import InputError
 from unskew.params import Runtime
+from unskew.reward.loading import load_reward
 from unskew.reward.model import RewardModel
 from unskew.reward.training import calibrate, state_cache, train_reward
 
@@ -94,6 +96,18 @@ def test_missing_weights_are_an_error(tiny, tmp_path, file):
     shutil.move(tmp_path / "cut", tmp_path / file)
     with pytest.raises(InputError, match=r"missing or damaged|lacks 1 weights"):
         RewardModel.load(tmp_path, Runtime())
+
+
+def test_one_loader_reads_our_models_and_stock_classifiers(tiny, tmp_path):
+    ours = RewardModel(tiny["decoder"], None, 64, Runtime())
+    ours.save(tmp_path / "ours")
+    stock = transformers.AutoModelForSequenceClassification.from_pretrained(tiny["decoder"], num_labels=1)
+    for part in (stock, ours.encode.tokenizer):
+        part.save_pretrained(tmp_path / "stock")
+    assert load_reward(tmp_path / "ours", Runtime()).score(PROMPTS, REPLIES) == ours.score(PROMPTS, REPLIES)
+    other = load_reward(tmp_path / "stock", Runtime())
+    assert (other.cues, type(other.backbone)) == ((), type(ours.backbone))
+    assert len(set(other.score(PROMPTS, REPLIES))) == len(PROMPTS)
 
 
 def test_a_newer_format_is_refused(tiny, tmp_path):

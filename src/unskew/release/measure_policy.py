@@ -21,7 +21,7 @@ from unskew.ppo.sampling import Episode
 from unskew.progress import SILENT, Reporter
 from unskew.release.evidence import PolicyEvidence, Replies
 from unskew.release.gold import gold_measure, refereed
-from unskew.reward.model import RewardModel
+from unskew.reward.loading import load_reward
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PolicyTrial:
         distinct = list({pair.prompt: pair for pair in pairs}.values())
         self._pairs = spread(distinct, params.evaluate.policy_prompts)
         self._gold = gold_measure(self._pairs, judge, params)
-        self._reward = RewardModel.load(reward, params.runtime)
+        self._reward = load_reward(reward, params.runtime)
         self._params = params
         self._reporter = reporter
         self._untrained: _Sampled | None = None
