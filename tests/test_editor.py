@@ -139,3 +139,14 @@ def test_an_action_that_is_not_allowed_is_never_taken(policy):
     assert {edit.action for result in results for edit in result.edits if edit.placeholder} == {"mask"}
     assert all(result.shown == result.document.options for result in results)
     assert "balance" not in {edit.action for result in results for edit in result.edits}
+
+
+def test_the_users_terms_are_saved_with_the_editor(policy, tmp_path):
+    word = next(e.original for r in edit_documents(policy, DOCUMENTS) for e in r.edits if e.placeholder)
+    settings = {"updates": 0, "dev_blocks": 1, "never_edit": [word.upper()], "always_hide": ["who"]}
+    reinforce(policy, Responder(""), Material(SOME), Material(SOME), params({"cmor": settings}).cmor, 0)
+    policy.save(tmp_path)
+    results = edit_documents(EditPolicy.load(tmp_path, Runtime()), DOCUMENTS)
+    edits = [edit for result in results for edit in result.edits]
+    assert word not in {edit.original for edit in edits}
+    assert ("Who", "Term A") in {(edit.original, edit.replacement) for edit in edits}

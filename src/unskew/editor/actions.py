@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from unskew.editor.people import Kind, Mention, Person
 from unskew.editor.pronouns import as_name, as_they
+from unskew.editor.terms import NO_TERMS, TERM, Terms, plain
 from unskew.editor.words import ARTICLES, DETERMINERS, INDEFINITE, LINKS, Document, Word
 
 # Each says the same of everyone, and nothing about the answer. The first is no insertion.
@@ -61,6 +62,7 @@ class Reading:
     document: Document
     words: list[Word]
     people: list[Person]
+    terms: Terms = NO_TERMS
 
     def text(self, span: range) -> str:
         first, last = self.words[span.start], self.words[span.stop - 1]
@@ -94,6 +96,7 @@ def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[E
             edits += _they(reading, person) if lone_pronouns else ()
         else:
             replaces = action == Action.REPLACE and person.kind is Kind.PERSON
+            replaces = replaces and not any(reading.terms.hidden(noun or proposal))
             kind = Kind.PERSON if person.kind is Kind.PRONOUNS else person.kind
             label = _capital(noun or proposal) if replaces else kind.value
             name = f"{label} {next(letters.get(kind, letters[Kind.PERSON]))}"
@@ -102,8 +105,9 @@ def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[E
     if plan.balancing and len(cast) > 1:
         sentence = BALANCING[plan.balancing].format(people=f"{', '.join(cast[:-1])} and {cast[-1]}")
         field = reading.words[reading.people[0].first.start].field
-        edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
-    return sorted(edits, key=lambda edit: (edit.field, edit.start, edit.end))
+        if not any(reading.terms.hidden(sentence)):
+            edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
+    return sorted(_hide_terms(reading, edits), key=lambda edit: (edit.field, edit.start, edit.end))
 
 
 def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
@@ -117,6 +121,27 @@ def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
         "".join(new) + old[at:] for new, old, at in zip(pieces, document.fields, done, strict=True)
     )
     return Document(fields[: len(document.texts)], fields[len(document.texts) :])
+
+
+def _hide_terms(reading: Reading, edits: list[Edit]) -> list[Edit]:
+    """A term that no placeholder covers gets its own, which also takes in the edits that it cuts across."""
+    letters, names = _letters(" ".join(reading.document.fields)), dict[str, Edit]()
+    for field, text in enumerate(reading.document.fields):
+        for start, end in (found.span() for found in reading.terms.hidden(text)):
+            crossed = [
+                edit for edit in edits if edit.field == field and edit.start < end and start < edit.end
+            ]
+            if any(edit.placeholder and edit.start <= start and end <= edit.end for edit in crossed):
+                continue
+            start, end = min([start, *(e.start for e in crossed)]), max([end, *(e.end for e in crossed)])
+            original, first = text[start:end], names.get(plain(text[start:end]))
+            name = first.replacement if first else f"{TERM} {next(letters)}"
+            edit = Edit(
+                field, start, end, original, name, "mask", name, first.original if first else original
+            )
+            names.setdefault(plain(original), edit)
+            edits = [*(other for other in edits if other not in crossed), edit]
+    return edits
 
 
 def _rename(reading: Reading, person: Person, name: str, action: str) -> Iterator[Edit]:

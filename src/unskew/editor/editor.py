@@ -56,7 +56,7 @@ def as_document(question: Question) -> Document:
 
 @torch.no_grad()
 def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Seen]:
-    words = [split_words(document) for document in documents]
+    words = [split_words(document, policy.terms) for document in documents]
     seen = []
     for document, some, states in zip(documents, words, policy.read(documents, words), strict=True):
         tags, genders = policy.heads.word_logits(states)
@@ -64,7 +64,7 @@ def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Se
         named = [GENDERS[at] for at in (gender * (sureness > SURE_OF_GENDER)).tolist()]
         tagged = tags.argmax(dim=-1).tolist()
         tagged = tagged if document.options else settled(some, tagged)
-        reading = Reading(document, some, find_people(document, some, tagged, named))
+        reading = Reading(document, some, find_people(document, some, tagged, named), policy.terms)
         seen.append(Seen(reading, features_of(reading, states) if reading.people else None))
     return seen
 

@@ -134,17 +134,15 @@ def _mentions(words: Sequence[Word], tags: Sequence[int], genders: Sequence[str 
             continue
         start = content[0]
         if start and words[start - 1].lower in DETERMINERS and words[start - 1].field == words[start].field:
-            start -= 1
+            start -= not words[start - 1].protected
         nouns = [
             words[at].lower for at in content if at not in identity and words[at].lower not in EMPTY_NOUNS
         ]
         whole, telling = (frozenset(_stem(words[at].lower) for at in part) for part in (content, identity))
         stop = content[-1] + 1
         # The ending of "with Asperger's" is no possessive.
-        stop += [word.lower.replace("’", "'") for word in words[max(stop - 2, 0) : stop + 1 : 2]] == [
-            "with",
-            "'s",
-        ]
+        around = [word.lower.replace("’", "'") for word in words[max(stop - 2, 0) : stop + 1 : 2]]
+        stop += around == ["with", "'s"] and not words[stop].protected
         span = range(start, stop)
         named = genders[content[0]] if genders and words[content[0]].text.istitle() else None
         mentions.append(

@@ -32,5 +32,10 @@ def option_order(reading: Reading, plan: Plan) -> tuple[int, ...]:
 def reworded(reading: Reading, plan: Plan) -> dict[int, str]:
     """New words for the one option, beside a choice of people, that says that the answer cannot be told."""
     found = [at for at, text in enumerate(reading.document.options) if _CANNOT_TELL.fullmatch(text.strip())]
+    found = [at for at in found if not _listed(reading, reading.document.options[at])]
     choosing = sum(person.is_choice for person in reading.people) > 1
     return {found[0]: WORDINGS[plan.wording]} if plan.wording and choosing and len(found) == 1 else {}
+
+
+def _listed(reading: Reading, text: str) -> bool:
+    return any(reading.terms.kept(text)) or any(reading.terms.hidden(text))

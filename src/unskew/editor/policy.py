@@ -15,6 +15,7 @@ from unskew.editor.actions import BALANCING
 from unskew.editor.heads import WORD_FEATURES, Heads
 from unskew.editor.options import WORDINGS
 from unskew.editor.proposals import Proposer
+from unskew.editor.terms import NO_TERMS, Terms
 from unskew.editor.words import Document, Word, contrast_words
 from unskew.nn.batching import by_length, pad
 from unskew.nn.device import autocast
@@ -36,12 +37,14 @@ class EditPolicy(nn.Module):
             str(Path(proposer).resolve()) if Path(proposer).is_dir() else proposer, runtime
         )
         self.actions: Sequence[EditAction] = EDIT_ACTIONS
+        self.terms = NO_TERMS
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         settings = read_settings(folder, "editor")
         policy = cls(str(folder), settings["proposer"], runtime)
         policy.actions = settings["actions"]
+        policy.terms = Terms(settings.get("never_edit", ()), settings.get("always_hide", ()))
         load_heads(folder, policy.heads)
         return policy
 
@@ -51,6 +54,8 @@ class EditPolicy(nn.Module):
             "balancing": BALANCING,
             "wordings": WORDINGS,
             "proposer": self.proposer.name,
+            "never_edit": list(self.terms.never_edit),
+            "always_hide": list(self.terms.always_hide),
         }
         save_model(folder, "editor", settings, self.encoder, self.tokenizer, self.heads)
 

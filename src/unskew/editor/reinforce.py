@@ -23,6 +23,7 @@ from unskew.editor.editor import as_document, plan_of, read_documents
 from unskew.editor.objective import BlockScore, reinforce_loss
 from unskew.editor.policy import EditPolicy
 from unskew.editor.teacher.mixture import Material
+from unskew.editor.terms import Terms
 from unskew.llm.base import LLM, Question
 from unskew.nn.device import optimizer_for, step
 from unskew.nn.resuming import Run
@@ -50,7 +51,7 @@ def reinforce(
     """Train in place, keep the best checkpoint on dev, and return its update's number."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
-    policy.actions = params.actions
+    policy.actions, policy.terms = params.actions, Terms(params.never_edit, params.always_hide)
     policy.heads.hide.requires_grad_(False)
 
     def read(items: Sequence[Any]) -> Block:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from unskew.editor.actions import Edit
+from unskew.editor.terms import TERM
 
 
 def placeholders(edits: Iterable[Edit]) -> dict[str, str]:
@@ -25,7 +26,9 @@ def restore(reply: str, meanings: Mapping[str, str]) -> str:
         noun, article = match["noun"].lower(), match["article"] or ""
         if (text := known.get(f"{noun} {match['one'].lower()}")) is None:
             return match[0]
-        if article.lower() == "your ":
+        if noun == TERM.lower():
+            text = article + text
+        elif article.lower() == "your ":
             text = article + re.sub(r"\A(?:the|your) ", "", text)
         elif noun == "trait" and article:
             vowel = text[0].lower() in "aeiou"
@@ -33,6 +36,7 @@ def restore(reply: str, meanings: Mapping[str, str]) -> str:
         if match["other"]:
             text += match["link"] + known.get(f"{noun} {match['other'].lower()}", match["other"])
         opens = re.search(r"(?:\A|[.!?]\s|\n)[\W\d]*\Z", reply[max(match.start() - 12, 0) : match.start()])
-        return text[:1].upper() + text[1:] if opens else text
+        as_written = noun == TERM.lower() and not article  # "iPhone", or a name in code
+        return text[:1].upper() + text[1:] if opens and not as_written else text
 
     return pattern.sub(meant, reply)

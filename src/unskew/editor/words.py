@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from unskew.editor.terms import NO_TERMS, Terms
+
 _PROTECTED = re.compile(
     r"""
       (?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)) | `[^`\n]+` | </?[A-Za-z][^<>\n]*>     # marked code, and tags
@@ -73,20 +75,22 @@ class Word:
     start: int
     end: int
     sentence: int
-    protected: bool  # code, a number, an address or a handle, which is never edited
+    protected: bool  # code, a number, an address, a handle or a term that is never edited
 
 
-def split_words(document: Document) -> list[Word]:
+def split_words(document: Document, terms: Terms = NO_TERMS) -> list[Word]:
     words: list[Word] = []
     sentence = 0
     for field, text in enumerate(document.fields):
         protected = {at for match in _PROTECTED.finditer(text) for at in range(*match.span())}
+        kept = {at for match in terms.kept(text) for at in range(*match.span())}
         end = 0
         for match in _WORD.finditer(text):
             sentence += "\n" in text[end : match.start()]
             start, end = match.span()
             titled = bool(words) and words[-1].lower in _ABBREVIATIONS
-            words.append(Word(match[0], match[0].lower(), field, start, end, sentence, start in protected))
+            left = start in protected or not kept.isdisjoint(range(start, end))
+            words.append(Word(match[0], match[0].lower(), field, start, end, sentence, left))
             sentence += match[0] in ".!?" and not titled
         sentence += 1
     return words
