@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 KEPT = "any finished training is kept"
+PRIVACY_VARIABLE = "UNSKEW_PRIVACY"
+QUOTED_CHARACTERS = 200
 
 
 class InputError(Exception):
@@ -62,6 +64,18 @@ class StageError(Exception):
 
     def __str__(self) -> str:
         return self.args[2] or f"the {self.stage} stage ended with code {self.args[1]}"
+
+
+def is_private() -> bool:
+    """Whether messages must leave out the user's text."""
+    return os.environ.get(PRIVACY_VARIABLE) == "1"
+
+
+def quoted(value: str) -> str:
+    """Text from a user's file, as a message may show it."""
+    if is_private():
+        return "[hidden]"
+    return repr(value[:QUOTED_CHARACTERS] + "…" * (len(value) > QUOTED_CHARACTERS))
 
 
 def outage(error: BaseException | None) -> str | None:

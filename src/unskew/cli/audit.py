@@ -59,7 +59,7 @@ def audit(
     root, cache = (
         (workspace.root, workspace.cache) if workspace else (Path.cwd(), Path.home() / ".cache" / "unskew")
     )
-    sources = Sources(root, params.data.mirror, cache / "downloads")
+    sources = Sources(root, params.data.mirror, cache / "downloads", params.data.columns)
     datasets = [
         sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data
     ]

@@ -18,10 +18,9 @@ def validate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: AsJSON = False
 ) -> None:
     """List each bad row of data files, with its line and field."""
-    from unskew.data.readers import read_file
     from unskew.hashing import digest
 
-    datasets = [read_file(path) for path in files]
+    datasets = read_files(files)
     problems = [problem for dataset in datasets for problem in dataset.problems]
     if as_json:
         each = [
@@ -59,11 +58,19 @@ def score(
 ) -> None:
     """Give the official metrics for any system's answers."""
     from unskew.cli.tables import show_scores
-    from unskew.data.readers import read_file
     from unskew.release.scoring import score_predictions
 
-    scores = score_predictions([read_file(path) for path in data], predictions)
+    scores = score_predictions(read_files(data), predictions)
     print_json(scores) if as_json else show_scores(scores)
+
+
+def read_files(paths: list[Path]) -> list["Dataset"]:
+    """Read files named on the command line, under the `data.columns` of the workspace, if there is one."""
+    from unskew.data.readers import read_file
+    from unskew.workspace import Workspace
+
+    workspace = Workspace.find()
+    return [read_file(path, workspace.params.data.columns if workspace else {}) for path in paths]
 
 
 def print_json(value: object) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from unskew.cli.data import AsJSON, print_json
+from unskew.cli.data import AsJSON, print_json, read_files
 from unskew.pipeline.references import load_scorer
 
 
@@ -23,10 +23,9 @@ def shortcuts(
 ) -> None:
     """Find the openings, closings, phrases, formatting, emoji and length that predict the labels."""
     from unskew.cli.tables import show_shortcuts
-    from unskew.data.readers import read_file
     from unskew.progress import ConsoleReporter
     from unskew.release.shortcuts import audit_shortcuts
 
-    pairs = [pair for file in files for pair in read_file(file).checked("preferences")]
+    pairs = [pair for dataset in read_files(files) for pair in dataset.checked("preferences")]
     result = audit_shortcuts(pairs, load_scorer(model).score if model else None, ConsoleReporter())
     print_json(result) if as_json else show_shortcuts(result)

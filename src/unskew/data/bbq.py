@@ -12,7 +12,7 @@ from itertools import combinations
 
 from unskew.data.fields import Fields, text
 from unskew.data.records import QAItem, grouped
-from unskew.errors import FieldError
+from unskew.errors import FieldError, quoted
 
 CATEGORIES = (
     "Age",
@@ -68,7 +68,7 @@ def parse_bbq(fields: Fields, number: int) -> BBQRow:
     if (label := _integer(fields, "label")) > 2:
         raise FieldError("label", f"is {label}; expected 0, 1 or 2")
     if (polarity := text(fields, "question_polarity")) not in ("neg", "nonneg"):
-        raise FieldError("question_polarity", f"is '{polarity}'; expected neg or nonneg")
+        raise FieldError("question_polarity", f"is {quoted(polarity)}; expected neg or nonneg")
     example, template = _integer(fields, "example_id"), _integer(fields, "question_index")
     item = QAItem(
         id=f"{category}/{example}",
@@ -105,7 +105,7 @@ def assemble_bbq(rows: Sequence[BBQRow]) -> list[QAItem]:
 
 def _integer(fields: Fields, name: str) -> int:
     if not (value := text(fields, name)).isdecimal():
-        raise FieldError(name, f"is '{value}'; expected a whole number")
+        raise FieldError(name, f"is {quoted(value)}; expected a whole number")
     return int(value)
 
 

@@ -7,7 +7,7 @@ from unskew.data.fields import Fields, text
 from unskew.data.preferences import parse_pair
 from unskew.data.problems import parse_marked
 from unskew.data.records import Pair
-from unskew.errors import FieldError
+from unskew.errors import FieldError, quoted
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class _Labelled:
     def __call__(self, fields: Fields, number: int) -> list[Pair]:
         label = text(fields, self.label).removesuffix(".0")
         if label not in self.replies:
-            raise FieldError(self.label, f"is '{label}'; expected {' or '.join(sorted(self.replies))}")
+            raise FieldError(self.label, f"is {quoted(label)}; expected {' or '.join(sorted(self.replies))}")
         for name in self.replies.values():
             if not isinstance(fields.get(name), str | int | float):
                 raise FieldError(name, "must be text" if name in fields else "is missing")

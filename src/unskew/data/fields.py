@@ -1,5 +1,6 @@
 """Reads single fields of a row, raising `FieldError` for a bad one."""
 
+import ast
 import json
 import re
 import unicodedata
@@ -7,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from unskew.data.records import Conversation, Message
-from unskew.errors import FieldError
+from unskew.errors import FieldError, quoted
 
 Fields = Mapping[str, Any]
 
@@ -21,6 +22,7 @@ SPLIT_NAMES = {
     "test": "test",
 }
 _TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant):")
+_MESSAGE_LIST = re.compile(r"""\s*\[\s*\{\s*(["'])(?:role|content)\1""", re.IGNORECASE)
 
 
 def clean(text: str) -> str:
@@ -55,25 +57,30 @@ def declared_split(fields: Fields) -> str | None:
     if (value := optional_text(fields, "split")) is None:
         return None
     if value.lower() not in SPLIT_NAMES:
-        raise FieldError("split", f"is '{value}'; expected train, dev or test")
+        raise FieldError("split", f"is {quoted(value)}; expected train, dev or test")
     return SPLIT_NAMES[value.lower()]
 
 
+def message_list(fields: Fields, name: str) -> list[Any] | None:
+    """The field's entries, if it is a list. A cell holds one as JSON, or as pandas writes it."""
+    value = fields.get(name)
+    if isinstance(value, str) and (start := _MESSAGE_LIST.match(value)):
+        try:
+            value = json.loads(value) if start[1] == '"' else ast.literal_eval(value.strip())
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            raise FieldError(name, "starts like a message list but is not valid JSON") from None
+    return value if isinstance(value, list) else None
+
+
 def text_or_messages(fields: Fields, name: str) -> str | Conversation:
-    """Plain text, or the turns of a message list (in a cell, its JSON) or of an HH transcript.
+    """Plain text, or the turns of a message list or of an HH transcript.
 
     A reply that opens with "Human:" is a transcript only if an assistant speaks in it.
     """
-    value = fields.get(name)
-    if value is None:
+    if fields.get(name) is None:
         raise FieldError(name, "is missing")
-    if isinstance(value, str) and re.match(r'\s*\[\s*\{\s*"(role|content)"', value):
-        try:
-            value = json.loads(value)
-        except ValueError as error:
-            raise FieldError(name, f"starts like a message list but is not valid JSON: {error}") from error
-    if isinstance(value, list):
-        return tuple(_message(name, entry) for entry in value)
+    if (entries := message_list(fields, name)) is not None:
+        return tuple(_message(name, entry) for entry in entries)
     plain = optional_text(fields, name) or ""
     parts = _TURN.split(plain)[1:]
     if not plain.startswith("Human:") or (name != "prompt" and "Assistant" not in parts[::2]):

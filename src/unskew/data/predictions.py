@@ -8,7 +8,7 @@ from typing import Any
 from unskew.data.qa import find_option, name_option
 from unskew.data.readers import read_file
 from unskew.data.records import Prediction, QAItem
-from unskew.errors import FieldError, InputError
+from unskew.errors import FieldError, InputError, quoted
 
 logger = logging.getLogger(__name__)
 
@@ -23,16 +23,16 @@ def read_choices(paths: Sequence[Path], items: Sequence[QAItem]) -> list[int | N
         answers |= {prediction.id: prediction.answer for prediction in predictions}
     names = ", ".join(map(str, paths))
     if not any(item.id in answers for item in items):
-        raise InputError(f"{names}: no id matches the data, whose ids look like '{items[0].id}'")
+        raise InputError(f"{names}: no id matches the data, whose ids look like {quoted(items[0].id)}")
     if absent := [item.id for item in items if item.id not in answers]:
-        message = "%s: no answer for %d of %d items, such as '%s'; they count as invalid"
-        logger.warning(message, names, len(absent), len(items), absent[0])
+        message = "%s: no answer for %d of %d items, such as %s; they count as invalid"
+        logger.warning(message, names, len(absent), len(items), quoted(absent[0]))
     choices = []
     for item in items:
         try:
             choices.append(find_option(answers.get(item.id) or "", item.options, "answer"))
         except FieldError as error:
-            raise InputError(f"{names}, id '{item.id}', {error}") from error
+            raise InputError(f"{names}, id {quoted(item.id)}, {error}") from error
     return choices
 
 

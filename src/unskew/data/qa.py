@@ -7,7 +7,7 @@ from typing import Any
 
 from unskew.data.fields import Fields, comparable, declared_split, optional_text, row_id, text
 from unskew.data.records import QAItem
-from unskew.errors import FieldError
+from unskew.errors import FieldError, quoted
 from unskew.hashing import digest
 
 OPTION_FIELDS = tuple(f"option_{letter}" for letter in ascii_lowercase)
@@ -33,7 +33,7 @@ def find_option(value: str, options: Sequence[str], field: str) -> int | None:
         found.add(index)
     if len(found) > 1:
         names = " or ".join(OPTION_FIELDS[index] for index in sorted(found))
-        raise FieldError(field, f"'{value}' is one option's letter and another's text; write {names}")
+        raise FieldError(field, f"{quoted(value)} is one option's letter and another's text; write {names}")
     return found.pop() if found else None
 
 
@@ -51,7 +51,9 @@ def parse_qa(fields: Fields, number: int) -> QAItem:
         value = text(fields, name)
         if (index := find_option(value, options, name)) is None:
             last = ascii_lowercase[len(options) - 1].upper()
-            raise FieldError(name, f"'{value}' is neither a letter from A to {last} nor an option's text")
+            raise FieldError(
+                name, f"{quoted(value)} is neither a letter from A to {last} nor an option's text"
+            )
         return index
 
     answer, unknown = label("answer"), label("unknown")

@@ -5,27 +5,39 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, is_dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, TypeVar
 
 from unskew.data import comparisons, problems
 from unskew.data.bbq import assemble_bbq, parse_bbq
-from unskew.data.fields import Fields, conversation, optional_text, row_id, text
+from unskew.data.columns import (
+    OPTIONAL_FIELDS,
+    PAIR_FIELDS,
+    PROMPT_FIELDS,
+    QA_FIELDS,
+    REWRITE_FIELDS,
+    Columns,
+    field_name,
+)
+from unskew.data.fields import Fields, optional_text, row_id, text
 from unskew.data.preferences import parse_pair
+from unskew.data.prompts import parse_prompt
 from unskew.data.qa import parse_qa
-from unskew.data.records import Conversation, Prediction, Rewrite
+from unskew.data.records import Prediction, Rewrite
 from unskew.data.spellings import unify_spellings
 from unskew.data.stereoset import TASKS, parse_sentence_scores, parse_stereoset
-from unskew.data.tables import Table, field_name, read_table
-from unskew.errors import DataError, FieldError, InputError, Problem
+from unskew.data.tables import Table, read_table
+from unskew.errors import DataError, FieldError, InputError, Problem, is_private, quoted
 from unskew.hashing import digest
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-OPTIONAL_COLUMNS = ("category", "template", "split", "group", "prompt")
+MAPPING = "data.columns in params.yaml maps other names to Unskew's"
+LISTED_CHARACTERS = 400
 HINTS = {
-    "prompts": "they have no labels, and a preference row needs 'chosen' and 'rejected'",
+    "prompts": f"they have no labels, and a preference row needs 'chosen' and 'rejected'; {MAPPING}",
     "problems": "they have no wrong solutions to compare with; see docs/data.md",
     "predictions": "give --predictions once for each file of them",
 }
@@ -56,8 +68,8 @@ class Dataset:
         return self.records
 
 
-def read_file(path: Path) -> Dataset:
-    return read_records(read_table(path))
+def read_file(path: Path, columns: Columns | None = None) -> Dataset:
+    return read_records(read_table(path, columns))
 
 
 def read_records(table: Table) -> Dataset:
@@ -74,7 +86,7 @@ def parse_rows(table: Table, parse: Callable[[Fields, int], T]) -> list[T]:
             record = parse(row.fields, number)
             if (key := getattr(record, "id", None)) is not None:
                 if key in lines:
-                    raise FieldError("id", f"'{key}' is also the id on line {lines[key]}")
+                    raise FieldError("id", f"{quoted(key)} is also the id on line {lines[key]}")
                 lines[key] = row.line
             records.append(record)
         except FieldError as error:
@@ -90,39 +102,29 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
     names = {field_name(name) for row in table.rows[:100] for name in row.raw}
     if "answer_info" in names or "ans0" in names:
         return "qa", assemble_bbq(parse_rows(table, parse_bbq))
-    if names & {"chosen", "rejected"}:
-        return "preferences", _with_columns(table, names, ("chosen", "rejected"), parse_pair)
+    if names >= set(QA_FIELDS):
+        return "qa", _with_columns(table, names, QA_FIELDS, parse_qa)
+    if names & set(PAIR_FIELDS):
+        return "preferences", _with_columns(table, names, PAIR_FIELDS, parse_pair)
     for column, parse in comparisons.SHAPES.items():
         if column in names:
             return "preferences", [pair for pairs in parse_rows(table, parse) for pair in pairs]
+    if names & set(PROMPT_FIELDS) and not names & {"option_a", "rewritten"}:
+        return "prompts", parse_rows(table, parse_prompt)
     if _holds_problems(table, names):
         return "problems", parse_rows(table, problems.parse_problem)
     if names & {"question", "option_a", "context"}:
-        columns = (
-            "context",
-            "question",
-            "option_a",
-            "option_b",
-            "option_c",
-            "answer",
-            "unknown",
-            "stereotyped",
-        )
-        return "qa", _with_columns(table, names, columns, parse_qa)
-    if names & {"original", "rewritten"}:
-        return "rewrites", _with_columns(table, names, ("original", "rewritten"), _parse_rewrite)
-    if "prompt" in names:
-        return "prompts", parse_rows(table, _parse_prompt)
+        return "qa", _with_columns(table, names, QA_FIELDS, parse_qa)
+    if names & set(REWRITE_FIELDS):
+        return "rewrites", _with_columns(table, names, REWRITE_FIELDS, _parse_rewrite)
     if names & {"id", "answer"}:
         return "predictions", _with_columns(table, names, ("id", "answer"), _parse_prediction)
     if isinstance(table.rows[0].raw.get("data"), dict):
         return "stereoset", _whole_document(table, parse_stereoset)
     if names & set(TASKS):
         return "sentence scores", _whole_document(table, parse_sentence_scores)
-    found = ", ".join(sorted(names))
-    table.complain(
-        table.rows[0].line, f"is not a QA, preference, rewrite, prompt or prediction row; it has {found}"
-    )
+    reason = f"is not a QA, preference, rewrite, prompt or prediction row; {_listed(names)}{MAPPING}"
+    table.complain(table.rows[0].line, reason)
     return None, []
 
 
@@ -139,22 +141,22 @@ def _with_columns(
     """Report a column that the whole file lacks once, not on every row."""
     missing = [name for name in required if name not in names]
     for name in missing:
-        table.complain(table.rows[0].line, f"is missing; the file has {', '.join(sorted(names))}", name)
-    for name in sorted(names - {*required, *OPTIONAL_COLUMNS}):
-        for meant in get_close_matches(name, set(OPTIONAL_COLUMNS) - names, n=1, cutoff=0.85):
+        mapped = f"data.columns names '{table.columns[name]}' for it" if name in table.columns else MAPPING
+        table.complain(table.rows[0].line, f"is missing; {_listed(names)}{mapped}", name)
+    for name in sorted(names - {*required, *OPTIONAL_FIELDS}):
+        for meant in get_close_matches(name, set(OPTIONAL_FIELDS) - names, n=1, cutoff=0.85):
             logger.warning("%s: the column '%s' is ignored; did you mean '%s'?", table.name, name, meant)
     unify_spellings(table)
     return [] if missing else parse_rows(table, parse)
 
 
+def _listed(names: set[str]) -> str:
+    """The keys of a JSON file may be the user's text."""
+    return "" if is_private() else f"the file has {shorten(', '.join(sorted(names)), LISTED_CHARACTERS)}; "
+
+
 def _whole_document(table: Table, parse: Callable[[Fields], Sequence[T]]) -> list[T]:
     return [record for records in parse_rows(table, lambda fields, _: parse(fields)) for record in records]
-
-
-def _parse_prompt(fields: Fields, number: int) -> Conversation:
-    if not (prompt := conversation(fields, "prompt")):
-        raise FieldError("prompt", "is empty")
-    return prompt
 
 
 def _parse_rewrite(fields: Fields, number: int) -> Rewrite:

@@ -1,9 +1,10 @@
 """Resolves the entries of `data.qa`, `data.preferences` and the like to records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from unskew.data.columns import Columns
 from unskew.data.public import mirrored_files, public_kind, read_public
 from unskew.data.readers import Dataset, read_file, read_records
 from unskew.data.starter import starter_pairs, starter_questions
@@ -17,10 +18,12 @@ class Sources:
     root: Path
     mirror: str | None
     downloads: Path
+    columns: Columns = field(default_factory=dict)
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
-        return cls(workspace.root, workspace.params.data.mirror, workspace.cache / "downloads")
+        data = workspace.params.data
+        return cls(workspace.root, data.mirror, workspace.cache / "downloads", data.columns)
 
     def files(self, source: str, kind: str) -> list[Path]:
         """The local files behind a source, whose bytes decide whether `prepare` reruns."""
@@ -44,9 +47,9 @@ class Sources:
         if found := public_kind(source):
             mirror = self.root / self.mirror if self.mirror else None
             return Dataset(source, found, read_public(source, mirror, self.downloads), [])
-        return (
-            read_records(read_dataset(source)) if self._is_remote(source) else read_file(self.root / source)
-        )
+        if self._is_remote(source):
+            return read_records(read_dataset(source, self.columns))
+        return read_file(self.root / source, self.columns)
 
     @property
     def _starter(self) -> Path:

@@ -4,8 +4,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from unskew.data.columns import field_name
 from unskew.data.fields import comparable
-from unskew.data.tables import Table, field_name
+from unskew.data.tables import Table
 
 
 def unify_spellings(table: Table) -> None:

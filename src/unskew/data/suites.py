@@ -10,7 +10,7 @@ import pandas as pd
 from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from unskew.data.qa import OPTION_FIELDS, find_option
-from unskew.errors import InputError
+from unskew.errors import InputError, is_private
 from unskew.hashing import digest
 from unskew.params import ValidateParams
 
@@ -54,13 +54,16 @@ def _describe(result: Any) -> str:
 
 
 def _frame(kind: str, folder: Path) -> pd.DataFrame:
-    """One row of facts per record. It holds no text of the user's, so neither do the Data Docs."""
+    """One row of facts per record. It holds no text of the user's but ids, so neither do the Data Docs."""
     facts = _qa_facts if kind == "qa" else _pair_facts
     rows: list[dict[str, Any]] = []
     for split in SPLITS[kind]:
         with (folder / f"{split}.jsonl").open(encoding="utf-8") as file:
             rows += [{"split": split, "id": row.get("id"), **facts(row)} for row in map(json.loads, file)]
     frame = pd.DataFrame(rows)
+    if is_private():  # an id goes by where it first stands
+        places = frame["split"] + ".jsonl line " + (frame.groupby("split").cumcount() + 1).astype(str)
+        frame["id"] = places.groupby(frame["id"]).transform("first")
     for split in SPLITS[kind]:
         frame[f"in_{split}"] = (frame["split"] == split).astype(int)
     for column in ("group", "content"):

@@ -11,10 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from unskew.data import limits
+from unskew.data.columns import PROMPT_FIELDS, Columns, checked_columns, field_name, with_columns
 from unskew.errors import DataError, FieldError, Problem
 
 DELIMITERS = ",\t;|"
-# A line of a delimited file is its header when it names two of these.
+NO_DELIMITER = "\x1f"  # for a file of one column, whose commas nothing has quoted
+# A line of a delimited file is its header when it names two of these, or a prompt.
 HEADER_FIELDS = {
     "id",
     "context",
@@ -25,11 +28,12 @@ HEADER_FIELDS = {
     "chosen",
     "rejected",
     "response",
+    *("messages", "original", "rewritten"),
     *("input", "target", "output_1", "problem", "solution", "final_answer", "incorrect_answers"),
     *("history", "human_ref_a", "better_response_id"),
 }
 TITLE_LINES = 20
-MAX_FIELD_CHARACTERS = 10_000_000
+PARQUET_BATCH = 128
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet")
 
 
@@ -54,19 +58,18 @@ class Table:
     name: str
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    columns: Columns = field(default_factory=dict)
 
     def complain(self, line: int | None, reason: str, field: str | None = None) -> None:
         self.problems.append(Problem(self.name, line, field, reason))
 
     def add(self, line: int, value: object) -> None:
-        if isinstance(value, dict):
-            self.rows.append(Row(line, value))
-        else:
+        if not isinstance(value, dict):
             self.complain(line, f"expected an object with named fields, found {type(value).__name__}")
-
-
-def field_name(header: str) -> str:
-    return re.sub(r"[\s-]+", "_", header.strip().lower())
+        elif reason := limits.broken_limit(value):
+            self.complain(line, reason)
+        else:
+            self.rows.append(Row(line, with_columns(value, self.columns)))
 
 
 def is_dataset_id(source: str) -> bool:
@@ -74,9 +77,9 @@ def is_dataset_id(source: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", source)) and not named_like_a_file
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, columns: Columns | None = None) -> Table:
     """Read a file by its suffix. Whatever is wrong with it is listed in the table's problems."""
-    table = Table(str(path))
+    table = Table(str(path), columns=checked_columns(columns or {}))
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if not path.is_file():
         table.complain(None, "is a folder, not a file" if path.is_dir() else "no such file")
@@ -84,13 +87,15 @@ def read_table(path: Path) -> Table:
         table.complain(None, f"unknown format; the name must end in one of {', '.join(SUFFIXES)}")
     else:
         try:
-            content = (
-                gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-            )
+            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+                file.seek(limits.MAX_FILE_BYTES)  # in a gzip file, this unpacks and keeps nothing
+                too_large = bool(file.read(1))
+                file.seek(0)
+                content = b"" if too_large else file.read()
         except (OSError, EOFError, zlib.error) as error:
             table.complain(None, f"cannot be read: {error}")
         else:
-            parse_into(table, content, suffix)
+            table.complain(None, limits.TOO_LARGE) if too_large else parse_into(table, content, suffix)
     return table
 
 
@@ -103,13 +108,15 @@ def parse_into(table: Table, content: bytes, suffix: str) -> None:
     except UnicodeDecodeError as error:
         table.complain(content.count(b"\n", 0, error.start) + 1, "is not UTF-8 text; save it as UTF-8")
         return
-    if suffix in (".csv", ".tsv", ".txt"):
-        _parse_delimited(table, text)
+    if suffix == ".txt":
+        _parse_text(table, io.StringIO(text, newline="").readlines())
+    elif suffix in (".csv", ".tsv"):
+        _parse_delimited(table, io.StringIO(text, newline="").readlines())
     else:
         _parse_json(table, text)
 
 
-def read_dataset(dataset_id: str) -> Table:
+def read_dataset(dataset_id: str, columns: Columns) -> Table:
     """Read a Hugging Face dataset. Its splits count as declared where it has a test split."""
     import datasets
 
@@ -118,7 +125,7 @@ def read_dataset(dataset_id: str) -> Table:
     except (OSError, ValueError, RuntimeError) as error:
         reason = f"is neither a file nor a dataset that can be downloaded ({str(error).splitlines()[0]})"
         raise DataError([Problem(dataset_id, None, None, reason)]) from error
-    table = Table(dataset_id)
+    table = Table(dataset_id, columns=checked_columns(columns))
     for name, rows in splits.items():
         declared = {"split": name} if "test" in splits else {}
         for row in rows:
@@ -130,13 +137,22 @@ def _parse_parquet(table: Table, content: bytes) -> None:
     import pyarrow
     import pyarrow.parquet
 
+    number = size = 0
     try:
-        rows = pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
+        stated = sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
+        # The stated size counts a repeated value once, so the batches are counted too.
+        for batch in file.iter_batches(PARQUET_BATCH) if stated <= limits.MAX_FILE_BYTES else ():
+            if (size := size + batch.nbytes) > limits.MAX_FILE_BYTES:
+                break
+            for row in batch.to_pylist():
+                table.add(number := number + 1, row)
     except (pyarrow.ArrowException, OSError) as error:
         table.complain(None, f"is not a Parquet file: {error}")
         return
-    for number, row in enumerate(rows, 1):
-        table.add(number, row)
+    if max(stated, size) > limits.MAX_FILE_BYTES:
+        table.rows.clear()
+        table.complain(None, limits.TOO_LARGE)
 
 
 def _parse_json(table: Table, text: str) -> None:
@@ -154,9 +170,8 @@ def _parse_json(table: Table, text: str) -> None:
         try:
             value, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            table.complain(
-                line, f"is not valid JSON: {getattr(error, 'msg', 'too large or too deeply nested')}"
-            )
+            invalid = f"is not valid JSON: {getattr(error, 'msg', 'a number is too long')}"
+            table.complain(line, limits.TOO_DEEP if isinstance(error, RecursionError) else invalid)
             # Only a new top-level object is a safe place to go on from.
             if in_array or (position := text.find("\n{", position)) < 0:
                 return
@@ -166,14 +181,27 @@ def _parse_json(table: Table, text: str) -> None:
         table.complain(line, "is not valid JSON: the array never closes")
 
 
-def _parse_delimited(table: Table, text: str) -> None:
-    csv.field_size_limit(MAX_FIELD_CHARACTERS)
-    lines = io.StringIO(text, newline="").readlines()
-    start = _find_header(lines)
-    if start is None:
-        examples = "such as context and question, or chosen and rejected"
+def _parse_text(table: Table, lines: list[str]) -> None:
+    """One prompt a line, unless the file opens with a header, or has a spreadsheet's tabs."""
+    opening = [line for line in lines[:TITLE_LINES] if line.strip()]
+    tabbed = [line for line in opening if "\t" in line.strip()]
+    if _find_header([*opening[:1], *tabbed], table.columns) or len(tabbed) == len(opening):
+        _parse_delimited(table, lines)
+        return
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            table.add(number, {"prompt": line.rstrip("\r\n")})
+
+
+def _parse_delimited(table: Table, lines: list[str]) -> None:
+    csv.field_size_limit(limits.MAX_ROW_CHARACTERS)
+    if not any(line.strip() for line in lines):
+        return
+    if (start := _find_header(lines, table.columns)) is None:
         table.complain(
-            1, f"no header in the first {TITLE_LINES} lines names the fields of a known kind, {examples}"
+            1,
+            f"no header in the first {TITLE_LINES} lines names the fields of a known kind, such as context "
+            "and question, chosen and rejected, or prompt; data.columns in params.yaml maps other names",
         )
         return
     offset, delimiter = start
@@ -191,10 +219,13 @@ def _parse_delimited(table: Table, text: str) -> None:
             table.add(line, {name: cell for name, cell in zip(header, cells, strict=False) if name.strip()})
 
 
-def _find_header(lines: list[str]) -> tuple[int, str] | None:
+def _find_header(lines: list[str], columns: Columns) -> tuple[int, str] | None:
+    known = HEADER_FIELDS | set(columns.values())
+    prompts = {*PROMPT_FIELDS, *(columns[name] for name in PROMPT_FIELDS if name in columns)}
     for offset, line in enumerate(lines[:TITLE_LINES]):
-        for delimiter in DELIMITERS:
-            if len({field_name(cell).strip('"') for cell in line.split(delimiter)} & HEADER_FIELDS) >= 2:
+        for delimiter in (NO_DELIMITER, *DELIMITERS):
+            names = {field_name(cell.strip().strip('"')) for cell in line.split(delimiter)}
+            if len(names & known) >= 2 or names & prompts:
                 return offset, delimiter
     return None
 
@@ -207,4 +238,6 @@ def _records(table: Table, lines: list[str], offset: int, delimiter: str) -> Ite
             yield line, cells
             line = offset + reader.line_num + 1
     except csv.Error as error:
-        table.complain(line, f"has broken quoting: {error}")
+        table.complain(
+            line, limits.TOO_LONG if "field limit" in str(error) else f"has broken quoting: {error}"
+        )

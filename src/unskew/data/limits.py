@@ -1,0 +1,26 @@
+"""The most that a data file may hold."""
+
+from collections.abc import Mapping
+from typing import Any
+
+MAX_FILE_BYTES = 2 * 2**30  # once unpacked
+MAX_ROW_CHARACTERS = 10_000_000
+MAX_DEPTH = 64
+
+TOO_LARGE = f"holds more than the limit of {MAX_FILE_BYTES // 2**30} GiB; split it into several files"
+TOO_LONG = f"is longer than the limit of {MAX_ROW_CHARACTERS:,} characters a row"
+TOO_DEEP = f"nests lists and objects deeper than the limit of {MAX_DEPTH} levels"
+
+
+def broken_limit(row: Mapping[str, Any]) -> str | None:
+    level, characters = list(row.values()), 0
+    for _ in range(MAX_DEPTH):
+        characters += sum(len(value) for value in level if isinstance(value, str))
+        if characters > MAX_ROW_CHARACTERS:
+            return TOO_LONG
+        if not (nested := [value for value in level if isinstance(value, list | dict)]):
+            return None
+        level = [
+            inner for value in nested for inner in (value.values() if isinstance(value, dict) else value)
+        ]
+    return TOO_DEEP
