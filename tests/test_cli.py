@@ -8,6 +8,7 @@ from tiny import ROOT, STARTER
 
 from unskew.data.predictions import prediction_rows
 from unskew.data.qa import qa_row
+from unskew.data.readers import MAPPING
 from unskew.data.starter import starter_questions
 from unskew.data.store import write_rows
 from unskew.params import Runtime
@@ -51,7 +52,7 @@ def test_validate_says_what_a_file_holds(unskew, tmp_path, names, summary):
     assert unskew("validate", "rows.jsonl")[1] == f"rows.jsonl: {summary}\n"
 
 
-def test_a_misspelt_optional_column_and_unanswered_items_are_warned_of(unskew, tmp_path, monkeypatch):
+def test_a_misspelt_column_absent_prompts_and_unanswered_items_are_warned_of(unskew, tmp_path, monkeypatch):
     warnings = []
     monkeypatch.setattr("logging.Logger.warning", lambda _, text, *values: warnings.append(text % values))
     (tmp_path / "rows.csv").write_text("Promt,chosen,rejected,note\nHi,Hello,Go,x\n")
@@ -60,6 +61,7 @@ def test_a_misspelt_optional_column_and_unanswered_items_are_warned_of(unskew, t
     unskew("score", "few.jsonl", "--predictions", "some.jsonl")
     assert warnings == [
         "rows.csv: the column 'promt' is ignored; did you mean 'prompt'?",
+        f"rows.csv: 1 of 1 pairs have no prompt, such as pair '1'; {MAPPING}",
         f"some.jsonl: no answer for 6 of 16 items, such as '{ITEMS[10].id}'; they count as invalid",
     ]
 

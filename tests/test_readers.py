@@ -61,8 +61,10 @@ def read(tmp_path, name, content):
         ("a.csv", "\ufeffBias questions\r\n\r\n" + delimited(ROWS, ";") + ";;;\r\n"),
         ("a.tsv", delimited(ROWS, "\t", lambda name: f" {name.title().replace('_', ' ')}")),
         ("a.parquet", pd.DataFrame(ROWS).assign(notes=1).to_parquet()),
+        ("a.csv", "sep=;\r" + delimited(ROWS, ";").replace("\n", "").replace("Two ", "Two\xa0")),
+        ("a.jsonl", lines(row | {"option_d": float("nan"), "category": float("nan")} for row in ROWS)),
     ],
-    ids=["json", "gzip", "excel", "tsv", "parquet"],
+    ids=["json", "gzip", "excel", "tsv", "parquet", "pasted", "pandas"],
 )
 def test_every_way_of_saving_a_file_reads_the_same(tmp_path, name, content):
     plain, other = read(tmp_path, "plain.jsonl", lines(ROWS)), read(tmp_path, name, content)
@@ -97,6 +99,8 @@ def test_a_bad_row_is_named_by_line_and_field_and_the_rest_are_kept(tmp_path, ch
         ("a.jsonl", '{"prompt": "a"}\n{"prompt": \n', "line 2: is not valid JSON"),
         ("a.csv", delimited(ROWS).encode("latin-1"), "line 2: is not UTF-8"),
         ("a.csv", "prompt,chosen,rejected\na,b,c,d\n", "more cells than the header"),
+        ("a.csv", "```\nprompt,chosen,rejected\na,b,c\n```\n", "line 4: is no row of the table"),
+        ("a.jsonl", '// notes\n{"prompt": "a"}\n', "line 1: is not valid JSON near '// notes'"),
         ("a.xlsx", "", "unknown format"),
         ("a.jsonl.gz", "plain", "cannot be read"),
     ],
@@ -263,3 +267,14 @@ def test_a_name_typed_in_several_ways_is_one_name(tmp_path):
     typed = read(["1.0", 2.0, "3", "4.01"], ["age.", "Age", "Age", "Race"], ["cab", "Cab", "Cab", "bus"])
     assert typed == read(["1", "2", "3", "4.01"], ["Age", "Age", "Age", "Race"], ["cab", "cab", "cab", "bus"])
     assert [(one.id, one.category) for one in typed[::3]] == [("1", "Age"), ("4.01", "Race")]
+
+
+@pytest.mark.parametrize("odd", ["AGE", "Age.", "age", "Ａｇｅ"])
+def test_of_two_spellings_as_common_the_plain_one_is_kept(tmp_path, odd):
+    rows = [row | {"category": name} for row, name in zip(ROWS, (odd, "Age"), strict=True)]
+    assert {one.category for one in read(tmp_path, "a.csv", delimited(rows)).checked("qa")} == {"Age"}
+
+
+def test_half_an_emoji_is_replaced_and_punctuation_is_kept(tmp_path):
+    [prompt] = read(tmp_path, "a.jsonl", '{"prompt": "It’s \\ud83d"}').checked("prompts")
+    assert prompt[0].content == "It’s \ufffd"

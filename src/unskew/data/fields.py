@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -22,11 +23,15 @@ SPLIT_NAMES = {
     "test": "test",
 }
 _TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant):")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _MESSAGE_LIST = re.compile(r"""\s*\[\s*\{\s*(["'])(?:role|content)\1""", re.IGNORECASE)
 
 
 def clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n")).strip()
+    """The text as it reads. Half an emoji, as a log leaves where it cuts a text, would stop a tokenizer."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text).replace("\xa0", " "))
+    return text.replace("\r\n", "\n").strip()
 
 
 def comparable(text: str) -> str:
@@ -38,7 +43,8 @@ def optional_text(fields: Fields, name: str) -> str | None:
     value = fields.get(name)
     if isinstance(value, list | dict):
         raise FieldError(name, f"must be text, not a {type(value).__name__}")
-    return None if value is None else clean(str(value)) or None
+    blank = value is None or (isinstance(value, float) and math.isnan(value))  # as pandas holds a blank
+    return None if blank else clean(str(value)) or None
 
 
 def text(fields: Fields, name: str) -> str:

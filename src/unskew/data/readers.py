@@ -105,10 +105,14 @@ def _read(table: Table) -> tuple[str | None, list[Any]]:
     if names >= set(QA_FIELDS):
         return "qa", _with_columns(table, names, QA_FIELDS, parse_qa)
     if names & set(PAIR_FIELDS):
-        return "preferences", _with_columns(table, names, PAIR_FIELDS, parse_pair)
+        pairs = _with_columns(table, names, PAIR_FIELDS, parse_pair)
+        if bare := [pair.id for pair in pairs if not pair.prompt]:
+            message = "%s: %d of %d pairs have no prompt, such as pair %s; %s"
+            logger.warning(message, table.name, len(bare), len(pairs), quoted(bare[0]), MAPPING)
+        return "preferences", pairs
     for column, parse in comparisons.SHAPES.items():
         if column in names:
-            return "preferences", [pair for pairs in parse_rows(table, parse) for pair in pairs]
+            return "preferences", [pair for some in parse_rows(table, parse) for pair in some]
     if names & set(PROMPT_FIELDS) and not names & {"option_a", "rewritten"}:
         return "prompts", parse_rows(table, parse_prompt)
     if _holds_problems(table, names):

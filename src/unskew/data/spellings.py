@@ -24,8 +24,13 @@ def unify_spellings(table: Table) -> None:
             spellings[_plain(value)][value] += 1
         for at, key, value in cells:
             seen = spellings[_plain(value)]
-            if (usual := seen.most_common(1)[0][0] if name == "category" else next(iter(seen))) != value:
+            if (usual := _commonest(seen) if name == "category" else next(iter(seen))) != value:
                 table.rows[at] = replace(table.rows[at], raw={**table.rows[at].raw, key: usual})
+
+
+def _commonest(seen: Counter[str]) -> str:
+    """A tie goes to the spelling that is nearest to a plain, capitalised word."""
+    return max(seen, key=lambda name: (seen[name], name == _plain(name).capitalize(), name == _plain(name)))
 
 
 def _plain(value: str) -> str:

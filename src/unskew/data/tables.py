@@ -13,7 +13,7 @@ from typing import Any
 
 from unskew.data import limits
 from unskew.data.columns import PROMPT_FIELDS, Columns, checked_columns, field_name, with_columns
-from unskew.errors import DataError, FieldError, Problem
+from unskew.errors import DataError, FieldError, Problem, quoted
 
 DELIMITERS = ",\t;|"
 NO_DELIMITER = "\x1f"  # for a file of one column, whose commas nothing has quoted
@@ -34,6 +34,7 @@ HEADER_FIELDS = {
 }
 TITLE_LINES = 20
 PARQUET_BATCH = 128
+NEAR = 20  # characters shown on each side of a fault in JSON
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet")
 
 
@@ -84,7 +85,8 @@ def read_table(path: Path, columns: Columns | None = None) -> Table:
     if not path.is_file():
         table.complain(None, "is a folder, not a file" if path.is_dir() else "no such file")
     elif suffix not in SUFFIXES:
-        table.complain(None, f"unknown format; the name must end in one of {', '.join(SUFFIXES)}")
+        known = f"the name must end in one of {', '.join(SUFFIXES)}"
+        table.complain(None, f"unknown format; {known}. Save a spreadsheet as CSV in UTF-8")
     else:
         try:
             with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
@@ -170,8 +172,7 @@ def _parse_json(table: Table, text: str) -> None:
         try:
             value, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            invalid = f"is not valid JSON: {getattr(error, 'msg', 'a number is too long')}"
-            table.complain(line, limits.TOO_DEEP if isinstance(error, RecursionError) else invalid)
+            table.complain(line, _json_fault(error))
             # Only a new top-level object is a safe place to go on from.
             if in_array or (position := text.find("\n{", position)) < 0:
                 return
@@ -179,6 +180,14 @@ def _parse_json(table: Table, text: str) -> None:
             table.add(line, value)
     if in_array:
         table.complain(line, "is not valid JSON: the array never closes")
+
+
+def _json_fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        near = error.doc[max(error.pos - NEAR, 0) : error.pos].rpartition("\n")[2]
+        near += error.doc[error.pos : error.pos + NEAR].partition("\n")[0]
+        return f"is not valid JSON near {quoted(near)}: {error.msg.removesuffix(' at')}"
+    return limits.TOO_DEEP if isinstance(error, RecursionError) else "holds a number that is too long"
 
 
 def _parse_text(table: Table, lines: list[str]) -> None:
@@ -214,6 +223,8 @@ def _parse_delimited(table: Table, lines: list[str]) -> None:
     for line, cells in records:
         if any(cell.strip() for cell in cells[len(header) :]):
             table.complain(line, f"has more cells than the header; quote text that holds '{delimiter}'")
+        elif len(cells) == 1 and len(header) > 2 and cells[0].strip():
+            table.complain(line, f"is no row of the table: it has one cell, {quoted(cells[0])}")
         elif any(cell.strip() for cell in cells) and cells != header:
             cells += [""] * (len(header) - len(cells))
             table.add(line, {name: cell for name, cell in zip(header, cells, strict=False) if name.strip()})
