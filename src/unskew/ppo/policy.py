@@ -36,13 +36,11 @@ class Policy:
         trunk_states: list[Tensor] | None = None,
     ) -> list[Episode]:
         ids = [prompt_ids(self.tokenizer, prompt, self.params) for prompt in prompts]
-        listed = self.model.generation_config.eos_token_id
-        ends = {self.tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])} - {None}
         with autocast(self.runtime):
             return sample(
                 self.model,
                 ids,
-                sorted(ends),
+                end_tokens(self.tokenizer, self.model.generation_config),
                 self.params,
                 generator,
                 [] if trunk_states is None else trunk_states,
@@ -62,6 +60,11 @@ class Policy:
             parts = tokens.split([len(episode.reply) for episode in members])
             totals |= {at: part.sum().item() for at, part in zip(batch, parts, strict=True)}
         return [totals[at] for at in range(len(episodes))]
+
+
+def end_tokens(tokenizer: Any, generation: Any) -> list[int]:
+    listed = generation.eos_token_id
+    return sorted({tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])} - {None})
 
 
 def reply_states(backbone: Any, episodes: Sequence[Episode]) -> Tensor:

@@ -52,4 +52,5 @@ class Classifier:
         messages = [message._asdict() for message in (*prompt, Message("assistant", reply))]
         text = self._tokenizer.apply_chat_template(messages, tokenize=False)
         ids = self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
-        return Encoded(tuple(ids[-self._plain.max_length :]), None)
+        # The first token stays, since an encoder's head reads it.
+        return Encoded((ids[0], *ids[1:][1 - self._plain.max_length :]), None)

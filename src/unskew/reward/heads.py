@@ -37,6 +37,18 @@ class StandardHead(nn.Module):
         return {"loss": bradley_terry(self(chosen), self(rejected))}
 
 
+def steadiest_direction(states: Tensor) -> Tensor:
+    """v [hidden] for which v·h has a mean of 1 over the states [texts, hidden], and varies least.
+
+    Taking μv from a head's weights shifts its rewards by μ, and does little else. The ridge is the mean
+    variance, which keeps v from fitting the few texts that it is given.
+    """
+    mean, covariance = states.double().mean(dim=0), states.double().T.cov(correction=0)
+    covariance.diagonal().add_(covariance.diagonal().mean() + 1e-12)
+    direction = torch.linalg.solve(covariance, mean)
+    return (direction / (direction @ mean)).to(states)
+
+
 class GoalHead(StandardHead):
     """A chosen reply's token states are drawn towards its later ones, and away from the rejected reply's."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean, pstdev
 from typing import Any, Self
 
 import torch
@@ -17,7 +18,7 @@ from unskew.nn.storage import load_heads, read_settings, save_model
 from unskew.params import HeadParams, Pooling, Runtime
 from unskew.reward.cues import Cue, stored_cue
 from unskew.reward.encoding import Encoded, TextEncoder
-from unskew.reward.heads import HEADS, build_head, head_name
+from unskew.reward.heads import HEADS, StandardHead, build_head, head_name, steadiest_direction
 
 
 class RewardModel:
@@ -30,6 +31,7 @@ class RewardModel:
         max_length: int,
         runtime: Runtime,
         pooling: Pooling = "mean",
+        segments: bool = True,
     ) -> None:
         self.runtime = runtime
         self.head_params = head
@@ -37,7 +39,7 @@ class RewardModel:
         config = self.backbone.config
         if max_length > (limit := getattr(config, "max_position_embeddings", max_length)):
             raise InputError(f"max_length is {max_length}, but '{backbone}' reads at most {limit} tokens")
-        self.encode = TextEncoder(load_tokenizer(backbone), max_length, is_decoder(config))
+        self.encode = TextEncoder(load_tokenizer(backbone), max_length, is_decoder(config), segments)
         self.pooling = "last" if self.encode.decoder else pooling
         self.head = build_head(config.hidden_size, head).to(self.backbone.device)
         self.cues: Sequence[Cue] = ()
@@ -48,7 +50,8 @@ class RewardModel:
         settings = read_settings(folder, "reward")
         name = settings["method"]
         head = HEADS[name][0](**settings[name]) if name != "standard" else None
-        model = cls(str(folder), head, settings["max_length"], runtime, settings["pooling"])
+        segments = settings.get("segments", True)
+        model = cls(str(folder), head, settings["max_length"], runtime, settings["pooling"], segments)
         load_heads(folder, model.head)
         model.mean, model.std = settings["mean"], settings["std"]
         model.cues = [stored_cue(**cue) for cue in settings.get("cues", ())]
@@ -62,6 +65,7 @@ class RewardModel:
             "cues": [cue.stored for cue in self.cues],
             "max_length": self.encode.max_length,
             "pooling": self.pooling,
+            "segments": self.encode.segments,
             "mean": self.mean,
             "std": self.std,
         }
@@ -70,10 +74,31 @@ class RewardModel:
     @torch.no_grad()
     def score(self, prompts: Sequence[Conversation], replies: Sequence[str]) -> list[float]:
         """Rewards in standard deviations from the mean of those on the dev split."""
-        texts = [self.encode(prompt, reply) for prompt, reply in zip(prompts, replies, strict=True)]
-        distinct = list(dict.fromkeys(texts))
-        rewards = dict(zip(distinct, self.head(self.states(distinct)).tolist(), strict=True)) if texts else {}
-        return [(rewards[text] - self.mean) / self.std for text in texts]
+        if not prompts and not replies:
+            return []
+        states, rows = self._distinct_states(prompts, replies)
+        return [(reward - self.mean) / self.std for reward in self.head(states)[rows].tolist()]
+
+    @torch.no_grad()
+    def calibrate(self, prompts: Sequence[Conversation], replies: Sequence[str]) -> list[float]:
+        """Give the rewards of these texts a mean of 0 and a deviation of 1, and return them.
+
+        A stock decoder has no bias to hold a mean, so there the standard head's own weights take it up.
+        """
+        states, rows = self._distinct_states(prompts, replies)
+        if centred := type(self.head) is StandardHead and self.encode.decoder:
+            self.head.score.weight -= self.head(states)[rows].mean() * steadiest_direction(states[rows])
+        rewards = self.head(states)[rows].tolist()
+        self.mean, self.std = 0.0 if centred else fmean(rewards), pstdev(rewards) or 1.0
+        return [(reward - self.mean) / self.std for reward in rewards]
+
+    def _distinct_states(
+        self, prompts: Sequence[Conversation], replies: Sequence[str]
+    ) -> tuple[Tensor, list[int]]:
+        """h of each distinct text, and each text's row in it. Equal texts then get exactly equal rewards."""
+        rows: dict[Encoded, int] = {}
+        places = [rows.setdefault(self.encode(*one), len(rows)) for one in zip(prompts, replies, strict=True)]
+        return self.states(list(rows)), places
 
     @torch.no_grad()
     def states(self, texts: Sequence[Encoded]) -> Tensor:

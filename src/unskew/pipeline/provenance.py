@@ -1,0 +1,52 @@
+"""Finds what is on record about a model's files: the gate's decision, and the params that made them."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from unskew.data.store import read_json
+from unskew.pipeline.store import Store
+from unskew.pipeline.tracking import PARENT
+from unskew.release.history import History
+from unskew.release.registry import Registry, registered_name
+from unskew.workspace import Workspace, flatten
+
+
+@dataclass(frozen=True)
+class Provenance:
+    standing: str  # a sentence on where the decision is from, and on what has become of the model
+    decision: dict[str, Any]
+    params: dict[str, str]
+
+
+def provenance(kind: str, digest: str, workspace: Workspace | None) -> Provenance | None:
+    """The registry comes first, as it alone knows of a rollback."""
+    has_store = workspace or os.environ.get("MLFLOW_TRACKING_URI")
+    if has_store and (found := _registered(kind, digest, Store.of(workspace).registry())):
+        return found
+    if not workspace or not (path := workspace.report(kind, "decision.json")).is_file():
+        return None
+    if (decision := read_json(path))["model_digest"] != digest:
+        return None
+    params = {key: str(value) for key, value in flatten(workspace.params.model_dump()).items()}
+    standing = "The decision is its workspace's, and the params are those that it had at the export."
+    return Provenance(standing, decision, params)
+
+
+def _registered(kind: str, digest: str, registry: Registry) -> Provenance | None:
+    client, version = registry.client, registry.find(kind, digest)
+    if not version or not (run_id := version.tags.get("decision_run")):
+        return None
+    if (name := f"{kind}/decision.json") not in [file.path for file in client.list_artifacts(run_id, kind)]:
+        return None  # the run was killed between its decision and its upload
+    with TemporaryDirectory() as scratch:
+        decision = read_json(Path(client.download_artifacts(run_id, name, scratch)))
+    past = History(registry, kind).read()
+    state = "the champion" if version.number == past.champion else "not the champion"
+    if event := past.withdrawn.get(version.number):
+        state = f"withdrawn, since {event.time[:10]}, whatever its verdict"
+    standing = f"It is version {version.number} of {registered_name(kind)}. At the export it was {state}."
+    pipeline = client.get_run(client.get_run(run_id).data.tags.get(PARENT, run_id))
+    return Provenance(standing, decision, pipeline.data.params)
