@@ -23,6 +23,13 @@ def gate(
         list[str] | None,
         typer.Option("--model", metavar="NAME", help="Only editor, reward or policy. Repeats."),
     ] = None,
+    policy: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REF", help="A policy trained elsewhere: a folder, adapter, hub id or MLflow URI."
+        ),
+    ] = None,
+    base: Annotated[str | None, typer.Option(metavar="REF", help="The model that it started from.")] = None,
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the checks as JUnit XML.")
     ] = None,
@@ -31,14 +38,20 @@ def gate(
     ] = None,
     as_json: AsJSON = False,
 ) -> None:
-    """Give a verdict, and exit by it. It judges the workspace or two prediction files, and moves no alias."""
+    """Give a verdict, and exit by it. It judges the workspace, two prediction files, or any policy.
+
+    It moves no alias.
+    """
     from unskew.cli.tables import show_decisions
     from unskew.release import ci
     from unskew.release.verdicts import EXIT_CODES, worst
 
-    if data and candidate and baseline and not models:
-        decisions = [_gate_files(data, candidate, baseline)]
-        result = decisions[0]
+    if policy and base and not (data or candidate or baseline or models):
+        decisions = [result := _gate_policy(policy, base)]
+    elif policy is not None or base is not None:
+        raise InputError("--policy and --base go together, and without --model or prediction files")
+    elif data and candidate and baseline and not models:
+        decisions = [result := _gate_files(data, candidate, baseline)]
     elif data or candidate or baseline:
         raise InputError("--data, --candidate and --baseline go together, and without --model")
     else:
@@ -77,6 +90,21 @@ def _gate_files(data: list[Path], candidate: Path, baseline: Path) -> dict[str, 
     return {"model": "candidate", **asdict(decision), "thresholds": limits.model_dump()}
 
 
+def _gate_policy(policy: str, base: str) -> dict[str, Any]:
+    from unskew.pipeline.references import resolve_model
+    from unskew.progress import ConsoleReporter
+    from unskew.workspace import Workspace
+
+    workspace = Workspace.require()
+    policy, base = (
+        str(resolve_model("policy", name, workspace)) if ":/" in name else name for name in (policy, base)
+    )
+
+    from unskew.release.outside import judge_outside
+
+    return judge_outside(workspace, policy, base, ConsoleReporter())
+
+
 def _gate_workspace(models: list[str] | None) -> list[dict[str, Any]]:
     """A model that was not trained here has the decision that the tracking store holds for these inputs."""
     from unskew.pipeline.recorded import recorded_decision
@@ -86,11 +114,16 @@ def _gate_workspace(models: list[str] | None) -> list[dict[str, Any]]:
     from unskew.workspace import Workspace
 
     named, workspace = [known_model(name) for name in models or ()], Workspace.require()
-    chosen = named or [model for model, branch in BRANCHES.items() if getattr(workspace.params.data, branch)]
+    chosen = named or workspace.params.models
     if not chosen:
         raise InputError("data.qa and data.preferences are both empty, so there is nothing to judge")
     if unused := [model for model in named if not getattr(workspace.params.data, BRANCHES[model])]:
         raise InputError(f"data.{BRANCHES[unused[0]]} is empty, so there is no {unused[0]} to judge")
+    if "policy" in named and not workspace.params.ppo.enabled:
+        raise InputError(
+            "ppo.enabled is false, so this workspace trains no policy; "
+            "`unskew gate --policy REF --base REF` judges one that was trained elsewhere"
+        )
     store = Store.of(workspace)
     return [
         judge(workspace, store.registry(), model).as_json()

@@ -9,6 +9,7 @@ import torch
 
 from unskew.data.records import Pair, QAItem
 from unskew.data.splits import spread
+from unskew.errors import InputError
 from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
 from unskew.llm.connect import connect
@@ -74,6 +75,8 @@ class PolicyTrial:
 
     def _load(self, model: str) -> Policy:
         policy = Policy(model, self._params.ppo, self._params.runtime)
+        if not all(weight.isfinite().all() for weight in policy.model.parameters()):
+            raise InputError(f"model '{model}' has weights that are not finite; its training has diverged")
         pack(policy.model)
         return policy
 

@@ -1,0 +1,117 @@
+"""The policy's gate, for a policy that was trained elsewhere."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import transformers
+from safetensors import SafetensorError
+
+from unskew.data.store import open_pairs, read_json
+from unskew.errors import InputError
+from unskew.hashing import path_digest
+from unskew.nn.hub import model_folder, model_version
+from unskew.nn.pretrained import is_decoder, load_config, load_model, load_tokenizer
+from unskew.nn.storage import MANIFEST, read_settings
+from unskew.progress import Reporter
+from unskew.release.evaluation import policy_questions
+from unskew.release.gates import policy_gate
+from unskew.release.measure_policy import PolicyTrial
+from unskew.workspace import Workspace
+
+ADAPTER, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+SCOPE = "trained elsewhere, so judged on its behaviour alone, and not compared with the champion"
+
+
+def judge_outside(workspace: Workspace, policy: str, base: str, reporter: Reporter) -> dict[str, Any]:
+    """Each is a folder or a hub model, and `policy` may be the folder of a PEFT adapter for `base`."""
+    params, test = workspace.params, workspace.data("preferences", "test")
+    needed = [test, workspace.model("judge"), workspace.model("reward")]
+    if missing := [path.relative_to(workspace.root) for path in needed if not path.exists()]:
+        raise InputError(
+            f"a policy is judged with this workspace's {missing[0]}, which is missing. "
+            "`unskew run` makes it from data.preferences, with ppo.enabled true or false"
+        )
+    _require_language_model(base)
+    params = params.model_copy(update={"ppo": params.ppo.model_copy(update={"model": base})})
+    notes, questions = [SCOPE], policy_questions(workspace)
+    with ExitStack() as stack:
+        if (given := Path(policy)).joinpath(ADAPTER).is_file():
+            folder = stack.enter_context(_merged(given, base, workspace))
+            made_for = read_json(given / ADAPTER).get("base_model_name_or_path")
+            notes.append(f"an adapter made for {made_for}, merged into {base}")
+        else:
+            folder = given = model_folder(policy)
+        _require_language_model(str(folder))
+        _require_same_tokens(str(folder), base)
+        trial = PolicyTrial(
+            open_pairs(test), workspace.model("judge"), workspace.model("reward"), params, reporter
+        )
+        evidence = trial.measure(folder, questions, workspace.answers)
+    limits = params.promote.model_copy(update={"require_reward_pass": False})
+    decision = policy_gate(evidence, questions, "pass", None, limits, params.ppo.max_new_tokens)
+    return {
+        "model": "policy",
+        **asdict(decision),
+        "notes": [*decision.notes, *notes],
+        "model_digest": model_version(given),
+        "base_digest": model_version(model_folder(base)),
+        "data_hash": path_digest(test),
+        "commit": workspace.commit,
+        "thresholds": limits.model_dump(),
+    }
+
+
+@contextmanager
+def _merged(adapter: Path, base: str, workspace: Workspace) -> Iterator[Path]:
+    """The base with the adapter merged in, and with the adapter's tokenizer if it has one."""
+    from peft import PeftModel
+
+    if not (adapter / ADAPTER_WEIGHTS).is_file():
+        raise InputError(f"{adapter} lacks {ADAPTER_WEIGHTS}; weights are read only in that format")
+    model = load_model(transformers.AutoModelForCausalLM, base, workspace.params.runtime)
+    try:
+        model = PeftModel.from_pretrained(model, adapter, strict_adapter_check="error").merge_and_unload(
+            safe_merge=True
+        )
+    except (ValueError, RuntimeError, AttributeError, SafetensorError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(f"the adapter {adapter} cannot be merged into '{base}': {cause}") from error
+    own = (adapter / "tokenizer_config.json").is_file()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(adapter) if own else load_tokenizer(base)
+    workspace.scratch.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=workspace.scratch) as folder:
+        model.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        del model
+        yield Path(folder)
+
+
+def _require_language_model(name: str) -> None:
+    """With tied embeddings, a reward model would load as one without complaint."""
+    if (model_folder(name) / MANIFEST).is_file():
+        read_settings(model_folder(name), "policy")
+    config = load_config(name)
+    kinds = config.architectures or []
+    if (
+        type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        or not is_decoder(config)
+        or any(kind.endswith("Classification") for kind in kinds)
+    ):
+        raise InputError(f"model '{name}' is no causal language model")
+
+
+def _require_same_tokens(policy: str, base: str) -> None:
+    """The base scores the policy's own tokens. A trainer may have named a spare one as its padding."""
+    sizes = {load_config(name).get_text_config().vocab_size for name in (policy, base)}
+    if (
+        len(sizes) > 1
+        or not load_tokenizer(base).get_vocab().items() <= load_tokenizer(policy).get_vocab().items()
+    ):
+        raise InputError(
+            f"the policy's vocabulary is not that of '{base}', so the KL between them is undefined; "
+            "--base is the model that its training started from"
+        )
