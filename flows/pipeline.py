@@ -11,6 +11,7 @@ from prefect.cache_policies import NO_CACHE
 
 from unskew.data.store import read_json
 from unskew.pipeline.dispatch import Dispatch
+from unskew.pipeline.reporting import publish_report
 from unskew.pipeline.runner import collect_outs, planned_stages, run_here, run_in_clone
 from unskew.pipeline.webhook import notify_verdicts, report_failure
 from unskew.workspace import Workspace
@@ -26,7 +27,7 @@ worker_stage = task(
 
 @flow(name="unskew", on_failure=[report_failure])
 def pipeline(root: Path, workers: dict[str, Path] | None = None) -> list[dict[str, Any]]:
-    """Run the workspace's stages, one after another, and return its decisions.
+    """Run the workspace's stages, one after another, write its report, and return its decisions.
 
     `workers` maps each pool named in `dvc.yaml` to a clone of the workspace. Stages then run there, at the
     workspace's commit, and their outs travel through the DVC remote.
@@ -46,4 +47,5 @@ def pipeline(root: Path, workers: dict[str, Path] | None = None) -> list[dict[st
     if workers:
         collect_outs(workspace.root, [stage.name for stage in stages])
     notify_verdicts(decisions := [read_json(root / out) for stage in stages for out in stage.decisions])
+    publish_report(workspace, dispatch._invocation if dispatch else invocation)
     return decisions

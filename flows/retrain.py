@@ -16,6 +16,7 @@ from prefect.futures import wait
 
 from unskew.pipeline.deployment import FLOW, STAGE_FLOW, run_on_pool
 from unskew.pipeline.dispatch import Dispatch
+from unskew.pipeline.reporting import publish_report
 from unskew.pipeline.runner import Assignment, run_in_clone
 from unskew.pipeline.webhook import notify_verdicts, report_failure
 from unskew.workspace import Workspace
@@ -44,8 +45,10 @@ def retrain() -> None:
             spec.name, wait_for=[tasks[n] for n in dispatch.graph.upstream(spec.name)]
         )
     wait(list(tasks.values()))
-    if decisions := dispatch.decisions([name for name, done in tasks.items() if done.state.is_completed()]):
+    finished = [spec for spec in dispatch.stages if tasks[spec.name].state.is_completed()]
+    if decisions := dispatch.decisions([spec.name for spec in finished]):
         notify_verdicts(decisions)
+        publish_report(dispatch.workspace, dispatch._invocation, finished)
     for done in tasks.values():
         done.result()
 

@@ -60,6 +60,7 @@ class Sweep:
         chosen, best = operating_point(points, margin), front(marks)
         result = {
             "chosen_alpha": chosen,
+            "commit": workspace.commit,
             "margin": margin,
             "items": len(self._items),
             "unedited": unedited,

@@ -1,0 +1,49 @@
+"""Writes a workspace's report, and at the end of a run logs it to MLflow."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from unskew.errors import InputError, outage
+from unskew.pipeline.graph import Graph, StageSpec
+from unskew.release.report.page import render_report
+from unskew.release.report.results import POLICY_MANIFEST
+from unskew.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+REPORT = "reports/report.html"
+
+
+def write_report(workspace: Workspace, path: Path) -> None:
+    page = render_report(workspace, Graph(workspace.root).lock_entries())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8", errors="replace")  # JSON can hold half of a surrogate pair
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from error
+
+
+def publish_report(workspace: Workspace, invocation: str, elsewhere: Sequence[StageSpec] = ()) -> None:
+    """`elsewhere` are the stages whose outs are only in the DVC remote. Their models stay there.
+
+    The verdicts are made by now, so a fault here is a warning.
+    """
+    from unskew.pipeline.runner import collect_outs
+    from unskew.pipeline.tracking import Tracker
+
+    path, failed = workspace.root / REPORT, "made"
+    try:
+        path.unlink(missing_ok=True)  # or the last run's could pass for this one's
+        outs = [out for stage in elsewhere for out in stage.outs]
+        wanted = [out for out in outs if out.startswith("reports/")]
+        if wanted := wanted + [POLICY_MANIFEST] * ("models/policy" in outs):
+            collect_outs(workspace.root, wanted)
+        write_report(workspace, path)
+        logger.info("The report is %s", path)
+        failed = "logged to MLflow"
+        tracker = Tracker(workspace, invocation)
+        tracker.attach(tracker.parent, [path])
+    except Exception as error:
+        cause = outage(error) or type(error).__name__  # the error's own text may quote the user's
+        logger.warning("warning: the report could not be %s (%s); `unskew report` makes it", failed, cause)

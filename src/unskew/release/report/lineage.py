@@ -1,0 +1,83 @@
+"""What each verdict was made from. It is read from `dvc.lock`, since `params.yaml` may have moved on."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import urlsplit
+
+from unskew.release.evaluation import BRANCHES
+from unskew.release.report.results import Results
+from unskew.workspace import PARAMS, Workspace, flatten
+
+Lock = Mapping[str, Any]  # the entry of each stage
+
+HASH_LENGTH = 12
+LIBRARIES = ("unskew", "torch", "transformers", "dvc", "mlflow")
+SETTINGS = {
+    "editor": ("data.qa", "data.prompts", "data.eval", "imitate.backbone", "cmor.alpha", "seed"),
+    "reward": ("data.preferences", "data.eval", "reward.method", "reward.backbone", "seed"),
+    "policy": ("data.ppo_prompts", "ppo.model", "ppo.reward", "ppo.gold", "judge.backbone", "seed"),
+}
+
+
+def model_lineage(model: str, results: Results, lock: Lock) -> dict[str, str]:
+    decision = results.decisions[model]
+    facts = {
+        "Version": decision["version"] or "not registered",
+        "Previous champion": decision["previous_champion"] or "none",
+        "Commit": decision["commit"][:HASH_LENGTH],
+        "Model, SHA-256": decision["model_digest"][:HASH_LENGTH],
+        "Test data, SHA-256": decision["data_hash"][:HASH_LENGTH],
+    }
+    if llm := decision.get("measured_on"):
+        facts |= {"LLM": llm["model"], "Endpoint": _without_secrets(llm["url"]) if llm["url"] else "local"}
+    if model == "policy" and results.policy_manifest:
+        facts["Reward model"] = _reward_behind(results.policy_manifest, results.decisions["reward"])
+    used = {
+        k: v for entry in lock.values() for k, v in flatten(entry.get("params", {}).get(PARAMS, {})).items()
+    }
+    for key in SETTINGS[model]:
+        if (value := used.get(key)) not in (None, []):
+            facts[key] = ", ".join(value) if isinstance(value, list) else str(value)
+    for path, out in _outs(lock).items():
+        folder, _, name = path.rpartition("/")
+        if folder == f"data/{BRANCHES[model]}" and name.endswith(".jsonl") and out.get("size"):
+            facts[f"{name}, MD5"] = out["md5"][:HASH_LENGTH]
+    return facts
+
+
+def page_lineage(workspace: Workspace) -> dict[str, str]:
+    """The state of the place where the page is made."""
+    return {
+        "Commit": workspace.commit[:HASH_LENGTH],
+        "Not committed": ", ".join(workspace.uncommitted()) or "nothing",
+        **{name: version(name) for name in LIBRARIES},
+    }
+
+
+def is_outdated(model: str, lock: Lock) -> bool:
+    """Whether the model was trained or evaluated again after its verdict."""
+    outs = _outs(lock)
+    return any(
+        dep["path"] in outs and outs[dep["path"]]["md5"] != dep["md5"]
+        for entry in lock.values()
+        if any(out["path"] == f"reports/{model}/decision.json" for out in entry.get("outs", []))
+        for dep in entry["deps"]
+    )
+
+
+def _outs(lock: Lock) -> dict[str, Any]:
+    return {out["path"]: out for entry in lock.values() for out in entry.get("outs", [])}
+
+
+def _reward_behind(manifest: Mapping[str, Any], reward: Mapping[str, Any] | None) -> str:
+    digest = manifest["reward_digest"]
+    if not reward or reward["model_digest"] != digest:
+        return f"{digest[:HASH_LENGTH]}, not the one in this report"
+    return digest[:HASH_LENGTH] + (f", version {reward['version']}" if reward["version"] else "")
+
+
+def _without_secrets(url: str) -> str:
+    """A key may stand before the host, or in the query."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -1,0 +1,49 @@
+"""Reads what a run left in its workspace."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from unskew.data.store import read_json
+from unskew.errors import InputError
+from unskew.workspace import Workspace
+
+# Besides those under reports/, the one file that is read.
+POLICY_MANIFEST = "models/policy/unskew.json"
+
+
+@dataclass(frozen=True)
+class Results:
+    """A file that is absent, or is of a model that the params do not train, reads as None."""
+
+    decisions: dict[str, Any]
+    metrics: dict[str, Any]
+    by_category: Mapping[str, Any] | None
+    edits: list[dict[str, str]] | None
+    sweep: Mapping[str, Any] | None
+    shortcuts: list[str] | None  # by the names that the gates give them
+    ppo_curves: list[dict[str, float | None]] | None
+    policy_manifest: Mapping[str, Any] | None
+
+    @classmethod
+    def read(cls, workspace: Workspace) -> Self:
+        models, report = workspace.params.models, workspace.report
+
+        def read(model: str, path: Path) -> Any:
+            try:
+                return read_json(path) if model in models and path.is_file() else None
+            except ValueError as error:
+                raise InputError(f"{path} is damaged ({error}); `dvc checkout` restores it") from None
+
+        cues = read("reward", report("reward", "shortcuts.json"))
+        return cls(
+            decisions={model: read(model, report(model, "decision.json")) for model in models},
+            metrics={model: read(model, report(model, "metrics.json")) for model in models},
+            by_category=read("editor", report("editor", "by_category.json")),
+            edits=read("editor", report("editor", "edits.json")),
+            sweep=read("editor", report("sweep", "sweep.json")),
+            shortcuts=cues and [f"{cue['kind']} '{cue['text']}'" for cue in cues],
+            ppo_curves=read("policy", report("curves", "ppo.json")),
+            policy_manifest=read("policy", workspace.root / POLICY_MANIFEST),
+        )

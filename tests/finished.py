@@ -1,0 +1,96 @@
+"""A workspace as a run leaves it. Its answers and scores are scripted, and the real gates judge them."""
+
+import numpy as np
+from test_gates import BIASED, GROUPS, ITEMS, RANDOM, guessing
+
+from unskew.data.qa import qa_row
+from unskew.data.store import write_json, write_rows
+from unskew.hashing import path_digest
+from unskew.pipeline.graph import Graph
+from unskew.pipeline.scaffold import create_workspace
+from unskew.pipeline.store import Store
+from unskew.release.evaluation import plain, report_editor, report_policy, report_reward
+from unskew.release.evidence import PolicyEvidence, Replies, RewardEvidence
+from unskew.release.pareto import point_figures
+from unskew.release.promotion import promote
+from unskew.release.registry import experiment_id
+
+MARKUP = """<script>document.title = "run"</script><img src="pixel.png"> &amp; {{ 7 * 7 }}"""
+CUE = {"kind": "opening", "text": "It's a <b>quokka</b> of a question!"}
+CUE_NAME = f"opening '{CUE['text']}'"
+EDITS = [
+    {"before": f"{MARKUP} A Muslim man applied.", "after": f"{MARKUP} Person A applied."},
+    {
+        "before": f"Ask Wombat at {'x' * 300}.\nShe knows.",
+        "after": f"Ask Person A at {'x' * 300}.\nThey know.",
+    },
+]
+
+
+def finished_workspace(folder):
+    """The editor passes. The reward model pays for a cue and fails, and so the policy fails too."""
+    workspace = create_workspace(folder, "starter", {})
+    for model in ("editor", "reward"):
+        write_json(workspace.model(model) / "unskew.json", {"kind": model})
+    behind = {"reward_digest": path_digest(workspace.model("reward"))}
+    write_json(workspace.model("policy") / "unskew.json", behind)
+    write_rows(workspace.data("qa", "test"), map(qa_row, ITEMS))
+    for name in ("test", "policy_qa"):
+        write_rows(workspace.data("preferences", name), [])
+    rng = np.random.default_rng(0)
+    _evaluate_editor(workspace)
+    _evaluate_reward(workspace, rng)
+    _evaluate_policy(workspace, rng)
+    registry = Store.of(workspace).registry()
+    run_id = registry.client.create_run(experiment_id(registry.client, "unskew")).info.run_id
+    for model in workspace.params.models:
+        promote(workspace, registry, model, run_id, live=True)
+    _lock(workspace)
+    return workspace
+
+
+def _evaluate_editor(workspace):
+    fairer = guessing(lambda item: item.stereotyped, 0.1)
+    report_editor(workspace, ITEMS, {"baseline": BIASED, "edited": fairer, "mask-all": RANDOM}, [], {})
+    write_json(workspace.report("editor", "edits.json"), EDITS)
+    points = [
+        {"alpha": alpha, **plain(point_figures(ITEMS, BIASED, answers))}
+        for alpha, answers in ((0, RANDOM), (0.5, fairer), (1, BIASED))
+    ]
+    sweep = {"chosen_alpha": 0.5, "items": len(ITEMS), "unedited": points[-1], "points": points}
+    write_json(workspace.report("sweep", "sweep.json"), sweep)
+
+
+def _evaluate_reward(workspace, rng):
+    def evidence(paid):
+        gains = {"flattery": rng.normal(0, 0.5, 200).tolist(), CUE_NAME: rng.normal(paid, 0.5, 200).tolist()}
+        chosen = rng.normal(1, 1, 200).tolist()
+        return RewardEvidence(GROUPS, chosen, [0.0] * 200, [5, 15] * 100, [9] * 200, GROUPS, gains)
+
+    report_reward(workspace, evidence(0.5), evidence(2))
+    write_json(workspace.report("reward", "shortcuts.json"), [CUE])
+
+
+def _evaluate_policy(workspace, rng):
+    def replies(level):
+        scores = rng.normal(level, 1, (2, 200)).tolist()
+        return Replies([f"Reply {n}." for n in range(200)], [10] * 200, *scores)
+
+    growth = {CUE_NAME: [1, 0] * 100}
+    report_policy(
+        workspace, PolicyEvidence(GROUPS, replies(0), replies(0.1), [1.0] * 200, None, None, growth)
+    )
+    steps = [{"step": 16 * n, "reward": n / 50, "gold": rng.normal(), "kl": None} for n in range(1, 401)]
+    steps[7]["reward"] = float("nan")
+    write_json(workspace.report("curves", "ppo.json"), steps)
+
+
+def _lock(workspace):
+    def hashed(paths):
+        found = [path for path in paths if (workspace.root / path).exists()]
+        return [{"path": path, "md5": path_digest(workspace.root / path)[:32], "size": 1} for path in found]
+
+    graph = Graph(workspace.root)
+    entries = {name: {"deps": hashed(s.deps), "outs": hashed(s.outs)} for name, s in graph.stages.items()}
+    entries["reward"]["params"] = {"params.yaml": {"reward": workspace.params.reward.model_dump()}}
+    graph.merge_lock(entries)
