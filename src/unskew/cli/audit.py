@@ -64,6 +64,7 @@ def audit(
         sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data
     ]
 
+    from unskew.cli.examples import show_worst
     from unskew.cli.tables import show_scores
     from unskew.editor.policy import EditPolicy
     from unskew.llm.connect import connect
@@ -80,9 +81,11 @@ def audit(
         )
     systems |= {name: baseline(name, imitation, params.runtime) for name in names}
     asked = connect(params.llm, params.runtime, cache / "answers.db")
-    scores = auditing.audit(systems, asked, items, params.llm, ConsoleReporter())
+    scores = auditing.audit(systems, asked, items, params, ConsoleReporter())
     if as_json:
         print_json(scores)
         return
     for name, found in scores.items():
         show_scores(found, title=name)
+        if "worst_examples" in found:
+            show_worst(found["worst_examples"])
