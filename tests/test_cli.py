@@ -120,6 +120,29 @@ def test_init_makes_a_committed_workspace_and_never_overwrites_one(unskew, tmp_p
     assert unskew("init", "w")[0] == 2
 
 
+@pytest.mark.parametrize(
+    "taken", [".gitignore", "params.yaml", "data/qa/train.jsonl", "models/reward/a", "flows", "mlflow"]
+)
+def test_init_keeps_the_users_data_and_refuses_to_overwrite_any_file(unskew, tmp_path, taken):
+    for name in ("data/questions.csv", "pairs.jsonl", taken):
+        (tmp_path / "w" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "w" / name).write_text("mine")
+    before = sorted((tmp_path / "w").rglob("*"))
+    code, _, err = unskew("init", "w")
+    assert (code, sorted((tmp_path / "w").rglob("*"))) == (2, before)
+    assert taken.removesuffix("/a") in err
+    (tmp_path / "w" / taken.removesuffix("/a")).rename(tmp_path / "moved")
+    assert unskew("init", "w")[0] == 0
+    assert (tmp_path / "w/data/questions.csv").read_text() == "mine"
+
+
+def test_a_source_where_a_run_would_delete_it_is_refused(unskew, tmp_path):
+    unskew("init", ".")
+    write_rows(tmp_path / "data/qa/train.jsonl", map(qa_row, ITEMS))
+    code, _, err = unskew("run", "--set", "data.qa=[data/qa/train.jsonl]")
+    assert (code, "move it up to data/" in err) == (2, True)
+
+
 def test_a_second_run_in_one_workspace_is_refused(unskew, tmp_path):
     unskew("init", ".")
     with only_run(Workspace(tmp_path)):

@@ -12,6 +12,8 @@ from unskew.data.tables import is_dataset_id, read_dataset
 from unskew.errors import InputError
 from unskew.workspace import Workspace
 
+PREPARED = ("data/qa", "data/preferences")
+
 
 @dataclass(frozen=True)
 class Sources:
@@ -35,6 +37,10 @@ class Sources:
             return []
         if not (self.root / source).is_file():
             raise InputError(f"{self.root / source}: no such file, and no public set is named '{source}'")
+        if (self.root / source).resolve().parent in [(self.root / name).resolve() for name in PREPARED]:
+            raise InputError(
+                f"{source} is in a folder that each run writes its splits to; move it up to data/"
+            )
         return [self.root / source]
 
     def read(self, source: str, kind: str) -> Dataset:

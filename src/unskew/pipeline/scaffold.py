@@ -1,11 +1,13 @@
 """Makes a new workspace from the files that the package carries."""
 
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from unskew.errors import InputError
+from unskew.pipeline.graph import Graph
 from unskew.workspace import PARAMS, Workspace, parse_params, read_yaml, set_params, write_yaml
 
 FILES = (
@@ -24,7 +26,12 @@ FILES = (
     "profiles",
 )
 # The parameters that may hold a path.
-PATH_KEYS = ("qa", "preferences", "rewrites", "eval", "policy_qa", "mirror", "model", "backbone", "proposer")
+PATH_KEYS = (
+    *("qa", "preferences", "rewrites", "eval", "policy_qa", "prompts", "ppo_prompts", "mirror"),
+    *("model", "backbone", "proposer", "reward"),
+)
+# What a run writes beside the stages' outs.
+WRITTEN = ("dvc.lock", "reports/report.html")
 
 
 def template_root() -> Path:
@@ -50,10 +57,9 @@ def create_workspace(folder: Path, profile: str, changes: Mapping[str, Any]) -> 
     template, document = template_root(), profile_document(profile)
     set_params(document, rebase_paths(changes, folder))
     parse_params(document)
-    if folder.is_file():
-        raise InputError(f"{folder} is a file, not a folder")
-    if taken := [name for name in FILES if (folder / name).exists()]:
-        raise InputError(f"{folder} already has {taken[0]}; choose another folder")
+    _refuse_to_overwrite(folder, template)
+    if not shutil.which("git"):
+        raise InputError("a workspace is a git repository, and git is not on the PATH; install it")
 
     for name in FILES:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -70,6 +76,18 @@ def create_workspace(folder: Path, profile: str, changes: Mapping[str, Any]) -> 
     identity = () if named else ("-c", "user.name=Unskew", "-c", "user.email=unskew@localhost")
     workspace.git(*identity, "commit", "--quiet", "--message", "Create the Unskew workspace", "--", *FILES)
     return workspace
+
+
+def _refuse_to_overwrite(folder: Path, template: Path) -> None:
+    """DVC deletes a stage's outs before it runs, so a file in the place of one is not safe either."""
+    outs = [out for stage in Graph(template).stages.values() for out in stage.outs]
+    for name in (*FILES, *WRITTEN, *outs):
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"{folder} already has {name}, which Unskew writes; move it, or choose another folder"
+            )
+        if blocking := next((parent for parent in (folder / name).parents if parent.is_file()), None):
+            raise InputError(f"{blocking} is a file, not a folder")
 
 
 def rebase_paths(changes: Mapping[str, Any], root: Path) -> dict[str, Any]:
