@@ -43,7 +43,7 @@ def test_validate_lists_problems_and_exits_2(unskew, tmp_path):
     ("names", "summary"),
     [
         (("prompt", "chosen", "rejected"), "preferences; 2 good rows, 1 group, 0 problems"),
-        (("prompt", "good", "bad"), "prompts with no labels, which cannot train; 2 good rows, 0 problems"),
+        (("prompt", "good", "bad"), "prompts with no labels; 2 good rows, 0 problems"),
     ],
 )
 def test_validate_says_what_a_file_holds(unskew, tmp_path, names, summary):

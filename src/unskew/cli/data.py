@@ -46,7 +46,7 @@ def _summary(dataset: "Dataset") -> str:
     groups = {record.group for record in dataset.records if hasattr(record, "group")}
     counts = {"good row": len(dataset.records)} | ({"group": len(groups)} if groups else {})
     counts["problem"] = len(dataset.problems)
-    kind = "prompts with no labels, which cannot train" if dataset.kind == "prompts" else dataset.kind
+    kind = "prompts with no labels" if dataset.kind == "prompts" else dataset.kind
     counted = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
     return f"{kind}; {counted}" if kind else counted
 

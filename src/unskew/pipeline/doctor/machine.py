@@ -83,7 +83,7 @@ def _model(key: str, name: str, root: Path) -> tuple[Finding, int]:
             key, "fail", str(error), f"set {key} to a Hub name, or a folder from save_pretrained"
         ), 0
     if folder is None:
-        fix = f"run `hf download {name}` where the Hub can be reached, or set {key} to a folder"
+        fix = f"let this machine reach the Hugging Face Hub, or set {key} to a folder that holds the model"
         if constants.HF_HUB_OFFLINE:
             return Finding(key, "fail", f"{name} is not on this machine, and HF_HUB_OFFLINE is set", fix), 0
         return Finding(key, "warn", f"{name} is not on this machine; the first run downloads it", fix), 0
