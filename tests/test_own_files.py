@@ -156,6 +156,11 @@ def test_the_size_limit_counts_what_a_file_unpacks_to(tmp_path, monkeypatch, nam
     assert (found.records, [problem.reason for problem in found.problems]) == ([], [limits.TOO_LARGE])
 
 
+def test_a_gzip_file_of_next_to_nothing_is_refused_early(tmp_path):
+    found = read(tmp_path, "a.jsonl.gz", gzip.compress(b"\n" * 2**22) * 2000 + b"never reached")
+    assert [problem.reason for problem in found.problems] == [limits.TOO_PACKED]
+
+
 @pytest.mark.parametrize(
     ("suffix", "template"),
     [(".jsonl", '{"prompt": "a"}\n{"prompt": "%s"}'), (".csv", "prompt\n%s"), (".txt", "a\n%s")],

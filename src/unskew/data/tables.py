@@ -89,24 +89,16 @@ def read_table(path: Path, columns: Columns | None = None) -> Table:
         table.complain(None, f"unknown format; {known}. Save a spreadsheet as CSV in UTF-8")
     else:
         try:
-            content = _content(path)
+            packed = path.suffix.lower() == ".gz"
+            if reason := limits.oversize(path, packed):
+                table.complain(None, reason)
+                return table
+            content = gzip.decompress(path.read_bytes()) if packed else path.read_bytes()
         except (OSError, EOFError, zlib.error) as error:
             table.complain(None, f"cannot be read: {error}")
         else:
-            table.complain(None, limits.TOO_LARGE) if content is None else parse_into(table, content, suffix)
+            parse_into(table, content, suffix)
     return table
-
-
-def _content(path: Path) -> bytes | None:
-    """None past the limit. A gzip file is measured before any of it is kept."""
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes() if path.stat().st_size <= limits.MAX_FILE_BYTES else None
-    with gzip.open(path) as file:
-        while file.read(2**18):
-            if file.tell() > limits.MAX_FILE_BYTES:
-                return None
-        file.seek(0)
-        return file.read()
 
 
 def parse_into(table: Table, content: bytes, suffix: str) -> None:
