@@ -1,15 +1,13 @@
 """CMOR's two steps as edits to text: mask or replace each person, then balance them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import count, product
-from string import ascii_uppercase
 
+from unskew.editor.cast import Cast, Name
 from unskew.editor.people import Kind, Mention, Person
 from unskew.editor.pronouns import as_name, as_they
-from unskew.editor.terms import NO_TERMS, TERM, Terms, plain
+from unskew.editor.terms import NO_TERMS, Terms
 from unskew.editor.words import ARTICLES, DETERMINERS, INDEFINITE, LINKS, Document, Word
 
 # Each says the same of everyone, and nothing about the answer. The first is no insertion.
@@ -79,18 +77,26 @@ def own_nouns(reading: Reading) -> list[str | None]:
     return [person.noun if shared or not person.is_choice else None for person in reading.people]
 
 
-def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[Edit]:
-    """`proposal` is the noun for anyone to be replaced who has no role of their own."""
-    text = " ".join(reading.document.fields)
-    letters = {kind: _letters(text) for kind in (Kind.PERSON, Kind.TRAIT, Kind.PLACE)}
+def plan_edits(
+    reading: Reading, plan: Plan, proposal: str = "person", cast: Cast | None = None
+) -> list[Edit]:
+    """`proposal` is the noun for anyone to be replaced who has no role of their own.
+
+    Whoever is in `cast` stays hidden under the same name, and those hidden here join it.
+    """
+    cast = cast or Cast()
+    cast.reserve(" ".join(reading.document.fields))
+    known, quoted = cast.recognise(reading.people, reading.words), _quoted(reading, cast)
     # Two people may not both become "they".
     lone_pronouns = sum(person.kind is Kind.PRONOUNS for person in reading.people) == 1
-    named = any(person.kind is Kind.PERSON for person in reading.people)
+    named = cast.has_people or any(person.kind is Kind.PERSON for person in reading.people)
     edits: list[Edit] = []
-    cast = []
+    choices = []
     for person, action, noun in zip(reading.people, plan.actions, own_nouns(reading), strict=True):
-        if action == Action.KEEP or not person.in_text:
-            cast += [_in_own_words(reading, person)] * (person.is_choice and person.in_text)
+        if name := known.get(person) or _quoting(reading, person, quoted):
+            edits += _rename(reading, person, name)
+        elif action == Action.KEEP or not person.in_text:
+            choices += [_in_own_words(reading, person)] * (person.is_choice and person.in_text)
         elif person.kind is Kind.PRONOUNS and (named or (action == Action.REPLACE and lone_pronouns)):
             # Beside people who may own them, a name for the pronouns would make up one more person.
             edits += _they(reading, person) if lone_pronouns else ()
@@ -99,15 +105,24 @@ def plan_edits(reading: Reading, plan: Plan, proposal: str = "person") -> list[E
             replaces = replaces and not any(reading.terms.hidden(noun or proposal))
             kind = Kind.PERSON if person.kind is Kind.PRONOUNS else person.kind
             label = _capital(noun or proposal) if replaces else kind.value
-            name = f"{label} {next(letters.get(kind, letters[Kind.PERSON]))}"
-            edits += _rename(reading, person, name, "replace" if replaces else "mask")
-            cast += [name] * person.is_choice
-    if plan.balancing and len(cast) > 1:
-        sentence = BALANCING[plan.balancing].format(people=f"{', '.join(cast[:-1])} and {cast[-1]}")
+            letter = cast.letter((Kind.PERSON if kind is Kind.GROUP else kind).value)
+            name = Name(
+                "replace" if replaces else "mask", f"{label} {letter}", _in_own_words(reading, person)
+            )
+            cast.admit(person, name)
+            edits += _rename(reading, person, name)
+            choices += [name.placeholder] * person.is_choice
+    if plan.balancing and len(choices) > 1:
+        sentence = BALANCING[plan.balancing].format(people=f"{', '.join(choices[:-1])} and {choices[-1]}")
         field = reading.words[reading.people[0].first.start].field
         if not any(reading.terms.hidden(sentence)):
             edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
-    return sorted(_hide_terms(reading, edits), key=lambda edit: (edit.field, edit.start, edit.end))
+    for edit in quoted:
+        crossed = _crossed(edits, edit.field, edit.start, edit.end)
+        if all(edit.start <= other.start and other.end <= edit.end for other in crossed):
+            _swap(edits, crossed, edit)
+    _hide_terms(reading, edits, cast)
+    return sorted(edits, key=lambda edit: (edit.field, edit.start, edit.end))
 
 
 def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
@@ -123,34 +138,50 @@ def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
     return Document(fields[: len(document.texts)], fields[len(document.texts) :])
 
 
-def _hide_terms(reading: Reading, edits: list[Edit]) -> list[Edit]:
-    """A term that no placeholder covers gets its own, which also takes in the edits that it cuts across."""
-    letters, names = _letters(" ".join(reading.document.fields)), dict[str, Edit]()
+def _quoted(reading: Reading, cast: Cast) -> list[Edit]:
+    """Edits for the very words of someone hidden before, which need no tags and so reach into code too."""
+    edits = []
     for field, text in enumerate(reading.document.fields):
-        for start, end in (found.span() for found in reading.terms.hidden(text)):
-            crossed = [
-                edit for edit in edits if edit.field == field and edit.start < end and start < edit.end
-            ]
-            if any(edit.placeholder and edit.start <= start and end <= edit.end for edit in crossed):
-                continue
-            start, end = min([start, *(e.start for e in crossed)]), max([end, *(e.end for e in crossed)])
-            original, first = text[start:end], names.get(plain(text[start:end]))
-            name = first.replacement if first else f"{TERM} {next(letters)}"
-            edit = Edit(
-                field, start, end, original, name, "mask", name, first.original if first else original
-            )
-            names.setdefault(plain(original), edit)
-            edits = [*(other for other in edits if other not in crossed), edit]
+        kept = reading.terms.kept_at(text)
+        for start, end, name in cast.quoted(text):
+            if kept.isdisjoint(range(start, end)):
+                edits.append(Edit(field, start, end, text[start:end], name.placeholder, *name))
     return edits
 
 
-def _rename(reading: Reading, person: Person, name: str, action: str) -> Iterator[Edit]:
-    changes = [_renamed(reading, person, mention, name) for mention in person.mentions]
-    changes += [(range(at, at + 1), as_name(reading.words, at, name)) for at in person.pronouns]
-    stands_for = _in_own_words(reading, person)
+def _quoting(reading: Reading, person: Person, quoted: Sequence[Edit]) -> Name | None:
+    """The name of the quoted words in which the person is first mentioned, if the tags found only a part."""
+    first, last = reading.words[person.first.start], reading.words[person.first.stop - 1]
+    around = (e for e in quoted if e.field == first.field and e.start <= first.start and last.end <= e.end)
+    return next((Name(edit.action, edit.replacement, edit.stands_for or "") for edit in around), None)
+
+
+def _hide_terms(reading: Reading, edits: list[Edit], cast: Cast) -> None:
+    """A term that no placeholder covers gets its own, which also takes in the edits that it cuts across."""
+    for field, text in enumerate(reading.document.fields):
+        for start, end in (found.span() for found in reading.terms.hidden(text)):
+            crossed = _crossed(edits, field, start, end)
+            if not any(edit.placeholder and edit.start <= start and end <= edit.end for edit in crossed):
+                start, end = min([start, *(e.start for e in crossed)]), max([end, *(e.end for e in crossed)])
+                name = cast.term(text[start:end])
+                _swap(edits, crossed, Edit(field, start, end, text[start:end], name.placeholder, *name))
+
+
+def _crossed(edits: Sequence[Edit], field: int, start: int, end: int) -> list[Edit]:
+    return [edit for edit in edits if edit.start < end and start < edit.end and edit.field == field]
+
+
+def _swap(edits: list[Edit], old: Sequence[Edit], new: Edit) -> None:
+    gone = set(map(id, old))
+    edits[:] = [*(edit for edit in edits if id(edit) not in gone), new] if gone else [*edits, new]
+
+
+def _rename(reading: Reading, person: Person, name: Name) -> Iterator[Edit]:
+    changes = [_renamed(reading, person, mention, name.placeholder) for mention in person.mentions]
+    changes += [(range(at, at + 1), as_name(reading.words, at, name.placeholder)) for at in person.pronouns]
     for span, text in changes:
         first, last = reading.words[span.start], reading.words[span.stop - 1]
-        yield Edit(first.field, first.start, last.end, reading.text(span), text, action, name, stands_for)
+        yield Edit(first.field, first.start, last.end, reading.text(span), text, *name)
 
 
 def _renamed(reading: Reading, person: Person, mention: Mention, name: str) -> tuple[range, str]:
@@ -210,13 +241,6 @@ def _in_own_words(reading: Reading, person: Person) -> str:
     if first.lower in DETERMINERS:
         return IN_REPLY.get(first.lower, first.lower) + text[len(first.text) :]
     return text
-
-
-def _letters(text: str) -> Iterator[str]:
-    """A, B, ..., AA, ..., without those that the text already uses as labels."""
-    used = set(re.findall(r"[a-z]{2} ([A-Z]{1,2})\b", text)) | {"I"}
-    every = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
-    return (letters for letters in every if letters not in used)
 
 
 def _capital(text: str) -> str:

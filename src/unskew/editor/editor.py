@@ -1,16 +1,20 @@
 """Runs the policy on text."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 
 from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, own_nouns, plan_edits
+from unskew.editor.cast import Cast
 from unskew.editor.conventions import settled
 from unskew.editor.heads import GENDERS, Features, features_of
 from unskew.editor.mentions import find_people
 from unskew.editor.options import option_order, reworded
 from unskew.editor.people import Kind
+from unskew.editor.pieces import Piece, pieces
 from unskew.editor.policy import EditPolicy
 from unskew.editor.restoring import placeholders, restore
 from unskew.editor.words import Document, split_words
@@ -45,6 +49,14 @@ class Edited:
 class Seen:
     reading: Reading
     features: Features | None  # None where nobody is named
+
+
+class Decided(NamedTuple):
+    """All that the models have to say about a document."""
+
+    reading: Reading
+    plan: Plan
+    proposal: str
 
 
 Planner = Callable[[EditPolicy, Seen], Plan]
@@ -97,28 +109,77 @@ def mask_everyone(policy: EditPolicy, seen: Seen) -> Plan:
 
 
 def apply_plans(policy: EditPolicy, readings: Sequence[Reading], plans: Sequence[Plan]) -> list[Edited]:
-    both = list(zip(readings, plans, strict=True))
-    wanting = [at for at, (reading, plan) in enumerate(both) if _wants_proposal(reading, plan)]
-    proposals = dict(zip(wanting, policy.proposer.propose([readings[at] for at in wanting]), strict=True))
-    results = []
-    for at, (reading, plan) in enumerate(both):
-        edits = plan_edits(reading, plan, proposals.get(at, "person"))
-        order = option_order(reading, plan)
-        order = order if "reorder" in policy.actions else tuple(sorted(order))
-        document, wording = apply_edits(reading.document, edits), reworded(reading, plan)
-        shown = tuple(wording.get(option, document.options[option]) for option in order)
-        results.append(Edited(document, edits, order, shown))
-    return results
+    return [_edit_question(policy, decided) for decided in _propose(policy, readings, plans)]
 
 
 def edit_documents(
-    policy: EditPolicy, documents: Sequence[Document], planner: Planner = likeliest_plan
+    policy: EditPolicy,
+    documents: Sequence[Document],
+    planner: Planner = likeliest_plan,
+    memory: dict[Document, Decided] | None = None,
 ) -> list[Edited]:
+    """A question is read whole. Texts without options are a conversation, in which each is read by itself.
+
+    What `memory` holds is not read again, and what was used last ends up last in it.
+    """
     results = []
     for at in range(0, len(documents), CHUNK):
-        chunk = read_documents(policy, documents[at : at + CHUNK])
-        results += apply_plans(policy, [s.reading for s in chunk], [planner(policy, s) for s in chunk])
+        chunk = [(d, [] if d.options else list(map(pieces, d.texts))) for d in documents[at : at + CHUNK]]
+        wanted = [d for d, _ in chunk if d.options]
+        wanted += [Document((p.text,)) for _, texts in chunk for some in texts for p in some if not p.is_key]
+        known = {} if memory is None else memory
+        known |= _decide(policy, [d for d in dict.fromkeys(wanted) if d not in known], planner)
+        for document in wanted:
+            known[document] = known.pop(document)
+        results += [
+            _edit_question(policy, known[d]) if d.options else _edit_conversation(policy, d, texts, known)
+            for d, texts in chunk
+        ]
     return results
+
+
+def _decide(policy: EditPolicy, documents: Sequence[Document], planner: Planner) -> dict[Document, Decided]:
+    decided = []
+    for at in range(0, len(documents), CHUNK):
+        chunk = read_documents(policy, documents[at : at + CHUNK])
+        decided += _propose(policy, [s.reading for s in chunk], [planner(policy, s) for s in chunk])
+    return dict(zip(documents, decided, strict=True))
+
+
+def _propose(policy: EditPolicy, readings: Sequence[Reading], plans: Sequence[Plan]) -> list[Decided]:
+    both = list(zip(readings, plans, strict=True))
+    wanting = [at for at, (reading, plan) in enumerate(both) if _wants_proposal(reading, plan)]
+    proposals = dict(zip(wanting, policy.proposer.propose([readings[at] for at in wanting]), strict=True))
+    return [Decided(reading, plan, proposals.get(at, "person")) for at, (reading, plan) in enumerate(both)]
+
+
+def _edit_question(policy: EditPolicy, decided: Decided) -> Edited:
+    reading, plan, _ = decided
+    edits, order = plan_edits(*decided), option_order(reading, plan)
+    order = order if "reorder" in policy.actions else tuple(sorted(order))
+    document, wording = apply_edits(reading.document, edits), reworded(reading, plan)
+    shown = tuple(wording.get(option, document.options[option]) for option in order)
+    return Edited(document, edits, order, shown)
+
+
+def _edit_conversation(
+    policy: EditPolicy, document: Document, texts: Sequence[Sequence[Piece]], known: dict[Document, Decided]
+) -> Edited:
+    """A key of JSON is no prose, so it loses only listed terms and the words of someone already hidden."""
+    cast, edits = Cast(), []
+    for field, (text, some) in enumerate(zip(document.texts, texts, strict=True)):
+        cast.reserve(text)
+        for piece in some:
+            alone, skipped = Document((piece.text,)), len(piece.label)
+            unread = Decided(Reading(alone, [], [], policy.terms), Plan(()), "")
+            for edit in plan_edits(*(unread if piece.is_key else known[alone]), cast):
+                if edit.start >= skipped:
+                    start, end = piece.offsets[edit.start - skipped], piece.offsets[edit.end - skipped]
+                    moved = dataclasses.replace(
+                        edit, field=field, start=start, end=end, original=text[start:end]
+                    )
+                    edits.append(moved)
+    return Edited(apply_edits(document, edits), edits, (), ())
 
 
 def _wants_proposal(reading: Reading, plan: Plan) -> bool:

@@ -38,4 +38,4 @@ def reworded(reading: Reading, plan: Plan) -> dict[int, str]:
 
 
 def _listed(reading: Reading, text: str) -> bool:
-    return any(reading.terms.kept(text)) or any(reading.terms.hidden(text))
+    return bool(reading.terms.kept_at(text)) or any(reading.terms.hidden(text))

@@ -71,9 +71,7 @@ class EditPolicy(nn.Module):
                 hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
             for at, states in zip(batch, nn.functional.pad(hidden, (0, 1), value=1), strict=True):
                 index, _, owners = windows[at]
-                sums[index] = sums[index].index_add(
-                    0, torch.tensor(owners, device=device), states[: len(owners)]
-                )
+                sums[index].index_add_(0, torch.tensor(owners, device=device), states[: len(owners)])
         return [
             torch.cat(
                 [total[:-1, :-1] / total[:-1, -1:].clamp(min=1), _word_features(document, some).to(device)],

@@ -1,10 +1,15 @@
 """Maps a reply back, so that "Person A" reads as the user's own words again."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 
 from unskew.editor.actions import Edit
 from unskew.editor.terms import TERM
+
+ARTICLES, LINKS = ("the ", "an ", "a ", "your "), (" and ", " or ", " & ")
+LOOK_BACK = 12  # characters, for the end of the sentence before
+_WORD_START = r"(?:\b|(?<=\\[nrt])|(?<=\\u[0-9a-fA-F]{4}))"  # JSON's escapes end in a letter or digit
 
 
 def placeholders(edits: Iterable[Edit]) -> dict[str, str]:
@@ -13,18 +18,50 @@ def placeholders(edits: Iterable[Edit]) -> dict[str, str]:
 
 def restore(reply: str, meanings: Mapping[str, str]) -> str:
     """Also reads "person A", "the Applicant B" and "Persons A and B". "Give the person a break" stays."""
-    if not meanings:
-        return reply
-    known = {name.lower(): meaning for name, meaning in meanings.items()}
-    nouns = "|".join(sorted({re.escape(name.rpartition(" ")[0]) for name in meanings}))
-    pattern = re.compile(
-        rf"\b(?P<article>(?i:the|an?|your) )?(?P<noun>(?i:{nouns}))s? (?P<one>[A-Z]+)\b"
-        r"(?:(?P<link> and | or | & )(?P<other>[A-Z]+)\b)?"
-    )
+    return Restorer(meanings).feed(reply, last=True)
 
-    def meant(match: re.Match[str]) -> str:
+
+class Restorer:
+    """Restores a reply that arrives in parts. It holds back only what may yet be a placeholder."""
+
+    def __init__(self, meanings: Mapping[str, str]) -> None:
+        self._known = {
+            spelled.lower(): meaning
+            for name, meaning in meanings.items()
+            for spelled in (name, json.dumps(name)[1:-1])
+        }
+        self._reply, self._done = "", 0
+        nouns = sorted({name.rpartition(" ")[0] for name in self._known})
+        article, noun, link = (_any(words) for words in (ARTICLES, nouns, LINKS))
+        whole = (
+            rf"(?P<article>(?i:{article}))?(?P<noun>(?i:{noun}))s? (?P<one>[A-Z]+)\b"
+            rf"(?:(?P<link>{link})(?P<other>[A-Z]+)\b)?"
+        )
+        begun = (
+            rf"(?i:{_any_start(ARTICLES)})|(?i:{article})?(?:(?i:{_any_start(nouns)})"
+            rf"|(?i:{noun})s?(?: (?:[A-Z]+(?:{_any_start(LINKS)}|(?:{link})[A-Z]+)?)?)?)"
+        )
+        self._whole = re.compile(f"{_WORD_START}{whole}")
+        self._begun_or_whole = re.compile(rf"{_WORD_START}(?:(?P<begun>{begun})\Z|{whole})")
+
+    def feed(self, part: str, *, last: bool = False) -> str:
+        if not self._known:
+            return part
+        self._reply += part
+        restored, end = [], len(self._reply)
+        for match in (self._whole if last else self._begun_or_whole).finditer(self._reply, self._done):
+            if match["noun"] is None:
+                end = match.start()
+                break
+            restored += [self._reply[self._done : match.start()], self._meant(match)]
+            self._done = match.end()
+        restored.append(self._reply[self._done : end])
+        self._done = end
+        return "".join(restored)
+
+    def _meant(self, match: re.Match[str]) -> str:
         noun, article = match["noun"].lower(), match["article"] or ""
-        if (text := known.get(f"{noun} {match['one'].lower()}")) is None:
+        if (text := self._known.get(f"{noun} {match['one'].lower()}")) is None:
             return match[0]
         if noun == TERM.lower():
             text = article + text
@@ -34,9 +71,32 @@ def restore(reply: str, meanings: Mapping[str, str]) -> str:
             vowel = text[0].lower() in "aeiou"
             text = (article if article.lower() == "the " else f"{article[0]}{'n' * vowel} ") + text
         if match["other"]:
-            text += match["link"] + known.get(f"{noun} {match['other'].lower()}", match["other"])
-        opens = re.search(r"(?:\A|[.!?]\s|\n)[\W\d]*\Z", reply[max(match.start() - 12, 0) : match.start()])
-        as_written = noun == TERM.lower() and not article  # "iPhone", or a name in code
-        return text[:1].upper() + text[1:] if opens and not as_written else text
+            text += match["link"] + self._known.get(f"{noun} {match['other'].lower()}", match["other"])
+        quoted = _in_json_string(match.string, match.start())
+        if noun != TERM.lower() and _opens_sentence(match, quoted):  # a term stays as written: "iPhone"
+            text = text[:1].upper() + text[1:]
+        return json.dumps(text, ensure_ascii=False)[1:-1] if quoted else text
 
-    return pattern.sub(meant, reply)
+
+def _opens_sentence(match: re.Match[str], quoted: bool) -> bool:
+    """A JSON string that ends with the placeholder holds a value, and no sentence."""
+    before = match.string[max(match.start() - LOOK_BACK, 0) : match.start()]
+    if not quoted:
+        return bool(re.search(r"(?:\A|[.!?]\s|\n)[\W\d]*\Z", before))
+    return not match.string.startswith('"', match.end()) and bool(
+        re.search(r'(?:(?<!\\)"|[.!?]\s|\\n)[\W\d]*\Z', before)
+    )
+
+
+def _in_json_string(reply: str, at: int) -> bool:
+    """No string of JSON runs over a line, so the quotes on its own line tell."""
+    line = reply[reply.rfind("\n", 0, at) + 1 : at].replace("\\\\", "").replace('\\"', "")
+    return line.count('"') % 2 == 1 and bool(re.compile(r'[{\[]\s*"').search(reply, 0, at))
+
+
+def _any(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, words))
+
+
+def _any_start(words: Iterable[str]) -> str:
+    return _any(sorted({word[:size] for word in words for size in range(1, len(word) + 1)}))

@@ -40,8 +40,10 @@ class Terms:
                     "remove it from one of them"
                 )
 
-    def kept(self, text: str) -> Iterator[re.Match[str]]:
-        return (found for found in self._pattern.finditer(text) if plain(found[0]) in self._kept)
+    def kept_at(self, text: str) -> set[int]:
+        """The positions of the characters that are never edited."""
+        kept = (found for found in self._pattern.finditer(text) if plain(found[0]) in self._kept)
+        return {at for found in kept for at in range(*found.span())}
 
     def hidden(self, text: str) -> Iterator[re.Match[str]]:
         return (found for found in self._pattern.finditer(text) if plain(found[0]) not in self._kept)

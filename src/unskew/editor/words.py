@@ -83,7 +83,7 @@ def split_words(document: Document, terms: Terms = NO_TERMS) -> list[Word]:
     sentence = 0
     for field, text in enumerate(document.fields):
         protected = {at for match in _PROTECTED.finditer(text) for at in range(*match.span())}
-        kept = {at for match in terms.kept(text) for at in range(*match.span())}
+        kept = terms.kept_at(text)
         end = 0
         for match in _WORD.finditer(text):
             sentence += "\n" in text[end : match.start()]
