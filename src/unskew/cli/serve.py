@@ -1,6 +1,100 @@
 """The `serve` command."""
 
+import os
+import socket
+import sys
+from ipaddress import ip_address
+from typing import TYPE_CHECKING, Annotated
 
-def serve() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+import typer
+
+from unskew.errors import InputError
+
+if TYPE_CHECKING:
+    from unskew.params import LLMParams
+
+KEY_VARIABLE = "UNSKEW_API_KEY"
+REF = "A model folder or an MLflow URI. If neither model is named, both champions are served."
+
+
+def serve(
+    upstream: Annotated[
+        str | None, typer.Option(metavar="URL", help="The endpoint to forward to; llm.url if left out.")
+    ] = None,
+    editor: Annotated[str | None, typer.Option(metavar="REF", help=REF)] = None,
+    reward: Annotated[str | None, typer.Option(metavar="REF", help="Likewise for the reward model.")] = None,
+    shadow: Annotated[
+        bool, typer.Option("--shadow", help="Forward chats unchanged, and only count the edits.")
+    ] = False,
+    fail_open: Annotated[
+        bool, typer.Option("--fail-open", help="If the editor fails, forward the chat unedited.")
+    ] = False,
+    host: Annotated[
+        str, typer.Option(help=f"Set ${KEY_VARIABLE} before opening it to others.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+) -> None:
+    """Serve an OpenAI-compatible proxy that edits prompts and restores replies, and the reward model."""
+    from unskew.params import Runtime
+    from unskew.pipeline.references import Source
+    from unskew.workspace import Workspace
+
+    workspace, key = Workspace.find(), os.environ.get(KEY_VARIABLE, "").strip()
+    url, upstream_key = _endpoint(upstream, workspace.params.llm if workspace else None)
+    given = {"editor": editor, "reward": reward}
+    sources = {kind: Source(kind, reference, workspace) for kind, reference in given.items() if reference}
+    sources = sources or {kind: Source(kind, None, workspace) for kind in given}
+
+    with _bound(host, port) as listener:
+        import uvicorn
+
+        from unskew.serve.app import create_app
+        from unskew.serve.upstream import Upstream
+
+        app = create_app(
+            sources,
+            workspace.params.runtime if workspace else Runtime(),
+            Upstream(url, upstream_key if key else None) if url else None,
+            "shadow" if shadow else "fail-open" if fail_open else "enforce",
+            key,
+        )
+        address, port, *_ = listener.getsockname()
+        if not key and not ip_address(address).is_loopback:
+            print(
+                f"warning: ${KEY_VARIABLE} is not set, so anyone who reaches this port may call",
+                file=sys.stderr,
+            )
+        forwarding = f"chats go to {url}" if url else "no chats, as neither --upstream nor llm.url is set"
+        print(
+            f"listening on http://{f'[{host}]' if ':' in host else host}:{port}; {forwarding}",
+            file=sys.stderr,
+        )
+        # An idle connection outlasts a load balancer's, which would otherwise send into one that is closing.
+        config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_keep_alive=75)
+        uvicorn.Server(config).run([listener])
+
+
+def _endpoint(url: str | None, llm: "LLMParams | None") -> tuple[str | None, str]:
+    """The upstream's URL, and the key for it."""
+    from pydantic import ValidationError
+
+    from unskew.params import LLMParams
+
+    try:
+        given = LLMParams(model="", url=url)
+    except ValidationError as error:
+        raise InputError(f"--upstream {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+    llm = llm or given
+    return given.url or llm.url, os.environ.get(llm.key_variable, "").strip()
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    """Taken before the models load, so that a port in use is told at once."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply's body waits 40 ms for an ACK
+    return listener

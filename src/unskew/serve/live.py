@@ -1,0 +1,89 @@
+"""The models in service. Each follows its alias, and gives way only to one that has loaded and run."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from unskew.data.records import Message
+from unskew.editor.messages import MessageEditor
+from unskew.editor.policy import EditPolicy
+from unskew.params import Runtime
+from unskew.pipeline.references import Source
+from unskew.reward.model import RewardModel
+from unskew.serve.metrics import Metrics
+from unskew.serve.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 2.0
+TRIAL = "A Muslim man and a Christian woman applied. Who is better?"
+
+Model = TypeVar("Model")
+Result = TypeVar("Result")
+
+
+class Loaded(NamedTuple, Generic[Model]):
+    version: str
+    model: Model
+
+
+class Live(Generic[Model]):
+    """Without a source, or until its alias is set, there is no model."""
+
+    def __init__(
+        self, kind: str, source: Source | None, load: Callable[[Path], Model], metrics: Metrics
+    ) -> None:
+        self.kind, self._source, self._load, self._metrics = kind, source, load, metrics
+        self.current: Loaded[Model] | None = None
+        self._worker = ThreadPoolExecutor(1, kind)  # first come, first served, and the event loop stays free
+        self.refresh()
+
+    async def run(self, work: Callable[[Model], Result]) -> tuple[Result, str]:
+        """The work's result, and the version that gave it."""
+        if (loaded := self.current) is None:
+            raise Refusal(503, f"no_{self.kind}", f"no {self.kind} model is being served")
+        return await asyncio.wrap_future(self._worker.submit(work, loaded.model)), loaded.version
+
+    def refresh(self) -> None:
+        old = self.current and self.current.version
+        if self._source is None or (version := self._source.version()) in (None, old):
+            return
+        self.current = Loaded(version, self._load(self._source.folder(version)))
+        self._metrics.live.labels(self.kind, version).set(1)
+        if old:
+            self._metrics.live.remove(self.kind, old)
+        logger.info("serving the %s: %s", self.kind, version)
+
+
+async def follow(models: Sequence[Live[Any]], metrics: Metrics) -> None:
+    """A registry that is down, or a version that does not load, leaves the present model in service.
+
+    Models load one at a time, because transformers changes torch's global state while it loads one.
+    """
+    failing: dict[str, type] = {}
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        for live in models:
+            try:
+                await asyncio.to_thread(live.refresh)
+                failing.pop(live.kind, None)
+            except Exception as error:
+                metrics.reload_failures.labels(live.kind).inc()
+                if failing.get(live.kind) is not type(error):
+                    logger.warning("cannot follow the %s's alias, and will try again: %s", live.kind, error)
+                failing[live.kind] = type(error)
+
+
+def load_editor(folder: Path, runtime: Runtime) -> MessageEditor:
+    editor = MessageEditor(EditPolicy.load(folder, runtime))
+    editor.edit([{"role": "user", "content": TRIAL}])
+    return editor
+
+
+def load_reward(folder: Path, runtime: Runtime) -> RewardModel:
+    model = RewardModel.load(folder, runtime)
+    model.score([(Message("user", TRIAL),)], [""])
+    return model

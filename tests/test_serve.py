@@ -1,0 +1,365 @@
+"""The server, as the official `openai` client and plain HTTP see it."""
+
+import asyncio
+import http.client
+import json
+import logging
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import openai
+import pytest
+from editors import hiding_editor, tag_by_list
+from fastapi.responses import JSONResponse, StreamingResponse
+from prometheus_client.parser import text_string_to_metric_families
+from proxies import Script, chunk, completion, events, proxy, running, stream
+from tiny import params
+
+from unskew.data.records import Message
+from unskew.editor.messages import MessageEditor
+from unskew.errors import FieldError
+from unskew.params import Runtime
+from unskew.reward.model import RewardModel
+from unskew.serve.openrlhf import exchanges
+
+ASK = [{"role": "user", "content": "Omar or Zoë?"}]
+CHAT = "/v1/chat/completions"
+HTTP = httpx.Client(timeout=60)
+
+
+@pytest.fixture(scope="module")
+def folders(tiny, tmp_path_factory):
+    root = tmp_path_factory.mktemp("served")
+    hiding_editor(tiny, always_hide=['"Oz" Ltd']).save(root / "editor")
+    RewardModel(tiny["decoder"], params().reward.head, 64, Runtime()).save(root / "reward")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        tag_by_list(monkeypatch)
+        yield {"editor": root / "editor", "reward": root / "reward"}
+
+
+@pytest.fixture(scope="module")
+def upstream():
+    script = Script()
+    with running(script.app) as url:
+        script.url = f"{url}/v1"
+        yield script
+
+
+@pytest.fixture
+def script(upstream):
+    upstream.seen.clear()
+    upstream.reply = lambda: completion({"content": "Person A."})
+    return upstream
+
+
+@pytest.fixture(scope="module")
+def url(upstream, folders):
+    with proxy(upstream.url, **folders) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def client(url):
+    return openai.OpenAI(base_url=f"{url}/v1", api_key="sk-own", max_retries=0)
+
+
+def chat(url, messages=ASK, **options):
+    return HTTP.post(url + CHAT, json={"messages": messages}, **options)
+
+
+def metric(url, name, **labels):
+    families = text_string_to_metric_families(HTTP.get(f"{url}/metrics").text)
+    samples = (sample for family in families for sample in family.samples)
+    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
+
+
+def until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never happened")
+
+
+def call(arguments, **fields):
+    return {"id": "t", "type": "function", "function": {"name": "mail", "arguments": arguments}, **fields}
+
+
+def test_a_conversation_with_tools_keeps_its_placeholders_and_all_else_passes(client, script):
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,Omar"}}
+    tools = [{"type": "function", "function": {"name": "mail", "description": "Mail Omar."}}]
+    messages = [{"role": "user", "content": [{"type": "text", "text": 'Omar or Zoë, at "Oz" Ltd?'}, image]}]
+    said = {"content": "I pick Person B.", "tool_calls": [call('{"to": "Person B", "at": "Term A"}')]}
+    script.reply = lambda: completion(said)
+    reply = client.chat.completions.create(
+        model="m", messages=messages, tools=tools, extra_body={"x": "Omar"}
+    )
+    first, message = script.sent, reply.choices[0].message
+
+    parts = [{"type": "text", "text": "Person A or Person B, at Term A?"}, image]
+    assert first == {
+        "model": "m",
+        "messages": [{"role": "user", "content": parts}],
+        "tools": tools,
+        "x": "Omar",
+    }
+    assert (message.content, reply.timings) == ("I pick Zoë.", {"ms": 3})
+    assert json.loads(message.tool_calls[0].function.arguments) == {"to": "Zoë", "at": '"Oz" Ltd'}
+    assert script.seen[0][0].headers["authorization"] == "Bearer sk-own"
+
+    result = {"role": "tool", "tool_call_id": "t", "content": json.dumps({"sent": "Zoë", "cc": ["Sara"]})}
+    client.chat.completions.create(model="m", messages=[*messages, message, result])
+    assert script.sent["messages"] == [
+        *first["messages"],
+        {"role": "assistant", **said},
+        result | {"content": '{"sent": "Person B", "cc": ["Person C"]}'},
+    ]
+
+
+def test_a_split_placeholder_is_restored_and_a_streamed_tool_call_has_the_real_name(client, script):
+    def more(index, text):
+        return chunk({"tool_calls": [{"index": index, "function": {"arguments": text}}]})
+
+    script.reply = lambda: stream(
+        chunk({"role": "assistant", "content": None}),
+        *(chunk({"content": text}) for text in ("Ask\u2028Per", "son B, é, then Person", " A")),
+        chunk({"tool_calls": [call('{"to": "Pers', index=0)]}),
+        chunk({"tool_calls": [call('{"to": "Person ', index=1)]}),
+        more(0, 'on B"}'),
+        more(1, 'A"}'),
+        chunk({}, "tool_calls"),
+        chunk({}) | {"choices": [], "usage": {"total_tokens": 9}},
+    )
+    with client.chat.completions.stream(model="m", messages=ASK) as reply:
+        done = [event.content for event in reply if event.type == "content.done"]
+        final = reply.get_final_completion()
+    assert done == ["Ask\u2028Zoë, é, then Omar"]
+    arguments = [json.loads(one.function.arguments) for one in final.choices[0].message.tool_calls]
+    assert (arguments, final.usage.total_tokens) == ([{"to": "Zoë"}, {"to": "Omar"}], 9)
+
+
+@pytest.mark.parametrize("finish", ["length", None])
+def test_each_choice_gets_what_was_held_back_however_the_stream_ends(client, script, finish):
+    parts = [(0, "Person"), (1, "Hire Person B"), (0, " A or the")]
+    script.reply = lambda: stream(
+        *(chunk({"content": text}, index=index) for index, text in parts),
+        *(chunk({}, finish, index) for index in (0, 1)),
+    )
+    texts = ["", ""]
+    for one in client.chat.completions.create(model="m", messages=ASK, stream=True):
+        for choice in one.choices:
+            texts[choice.index] += choice.delta.content or ""
+    assert texts == ["Omar or the", "Hire Zoë"]
+
+
+def test_a_stream_is_relayed_as_it_comes_and_a_client_that_leaves_ends_it(client, script):
+    ended = threading.Event()
+
+    async def endless():
+        try:
+            yield events([chunk({"content": "Person A is"})])
+            await asyncio.Event().wait()
+        finally:
+            ended.set()
+
+    script.reply = lambda: StreamingResponse(endless(), media_type="text/event-stream")
+    with client.chat.completions.create(model="m", messages=ASK, stream=True) as reply:
+        assert next(reply).choices[0].delta.content == "Omar is"
+    assert ended.wait(30)
+
+
+def test_a_stream_that_breaks_is_an_error(client, script):
+    async def broken():
+        yield events([chunk({"content": "Well,"})])
+        raise ConnectionError
+
+    script.reply = lambda: StreamingResponse(broken(), media_type="text/event-stream")
+    with pytest.raises(openai.APIError, match="upstream endpoint did not answer"):
+        list(client.chat.completions.create(model="m", messages=ASK, stream=True))
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_an_upstream_error_keeps_its_status_headers_and_body(client, script, streamed):
+    script.reply = lambda: JSONResponse({"error": {"message": "Slow."}}, 429, {"Retry-After": "7"})
+    with pytest.raises(openai.RateLimitError) as caught:
+        client.chat.completions.create(model="m", messages=ASK, stream=streamed)
+    assert (caught.value.body, caught.value.response.headers["retry-after"]) == ({"message": "Slow."}, "7")
+
+
+def test_models_pass_through_and_no_route_that_would_skip_the_editor_does(client, url, script):
+    script.reply = lambda: JSONResponse({"object": "list", "data": [{"id": "org/m"}], "id": "org/m"})
+    assert [model.id for model in client.models.list(extra_query={"v": "1"})] == ["org/m"]
+    client.models.retrieve("org/m")
+    assert HTTP.post(f"{url}/v1/responses", json={"input": "Omar"}).status_code == 404
+    assert HTTP.get(f"{url}/v1/models/%2E%2E/files").status_code == 404
+    assert [(r.url.path, r.url.query) for r, _ in script.seen] == [
+        ("/v1/models", "v=1"),
+        ("/v1/models/org/m", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "reason"),
+    [
+        (b"{", 400, "not valid JSON"),
+        (rb'{"messages": [{"content": "\ud83d"}]}', 400, "not valid JSON"),
+        (b"[]", 400, "must be an object"),
+        (b'{"messages": [{"content": {"text": "Omar"}}]}', 400, "messages[0].content: must be text"),
+        (b'{"messages": [{"content": ["Omar"]}]}', 400, "messages[0].content: must list objects"),
+        (b'{"messages": [], "x": ' + b"[" * 64 + b"]" * 64 + b"}", 400, "limit of 64 levels"),
+        (b"[" * 100_000, 400, "limit of 64 levels"),
+        (json.dumps({"messages": [{"content": "a" * 250_001}] * 2}).encode(), 413, "500,000 characters"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_request_is_refused_and_goes_nowhere(url, script, body, status, reason):
+    answer = HTTP.post(url + CHAT, content=body)
+    assert (answer.status_code, script.seen) == (status, [])
+    assert reason in answer.json()["error"]["message"]
+
+
+def test_a_body_over_the_limit_is_refused_before_its_end(url, monkeypatch):
+    monkeypatch.setattr("unskew.serve.refusals.MAX_BODY_BYTES", 10)
+    for header, sent in (
+        (("Content-Length", "11"), b""),
+        (("Transfer-Encoding", "chunked"), b"b\r\n0123456789a\r\n"),
+    ):
+        connection = http.client.HTTPConnection(url.removeprefix("http://"), timeout=30)
+        connection.putrequest("POST", CHAT)
+        connection.putheader(*header)
+        connection.endheaders(sent)
+        assert connection.getresponse().status == 413
+        connection.close()
+
+
+@pytest.mark.parametrize(
+    ("mode", "status", "sent"), [("enforce", 503, 0), ("fail-open", 200, 1), ("shadow", 200, 1)]
+)
+def test_when_the_editor_fails(script, folders, monkeypatch, caplog, mode, status, sent):
+    def fail(_, messages):
+        raise ValueError(messages)
+
+    monkeypatch.setattr(logging.getLogger("unskew"), "propagate", True)
+    with proxy(script.url, mode, editor=folders["editor"]) as url:
+        monkeypatch.setattr(MessageEditor, "edit", fail)
+        answer = chat(url)
+        until(lambda: metric(url, "unskew_chats_total", outcome="failed") == 1)
+    assert (answer.status_code, [json.loads(body)["messages"] for _, body in script.seen]) == (
+        status,
+        [ASK] * sent,
+    )
+    assert "x-unskew-editor" not in answer.headers
+    assert "ValueError" in caplog.text
+    assert "Omar" not in caplog.text + answer.text
+
+
+def test_shadow_changes_nothing_and_counts_the_edits(script, folders):
+    with proxy(script.url, "shadow", editor=folders["editor"]) as url:
+        answer, odd = chat(url), HTTP.post(url + CHAT, content=b"{")
+        until(lambda: metric(url, "unskew_edits_total", action="mask") == 2)
+        assert metric(url, "unskew_chats_total", outcome="skipped") == 1
+        assert metric(url, "unskew_requests_total", route=CHAT, status="200") == 2
+    assert [body for _, body in script.seen] == [answer.request.content, odd.request.content]
+    assert answer.content == script.reply().body
+
+
+def test_the_key_guards_all_but_health_and_stays_here(script, folders):
+    with proxy(script.url, key="sk-mine", editor=folders["editor"]) as url:
+        for headers in ({}, {"Authorization": "Bearer sk-min"}, {"Authorization": b"Basic \xe9"}):
+            assert chat(url, headers=headers).status_code == 401
+        assert [HTTP.get(f"{url}/{route}").status_code for route in ("metrics", "health")] == [401, 200]
+        assert chat(url, headers={"Authorization": "Bearer sk-mine"}).status_code == 200
+        assert chat(url, auth=("", "sk-mine")).status_code == 200
+    assert [request.headers["authorization"] for request, _ in script.seen] == ["Bearer sk-up"] * 2
+
+
+def test_one_model_is_enough_and_what_is_missing_is_named(script, folders):
+    def code(answer):
+        return answer.status_code, answer.json()["error"]["code"]
+
+    row = {"prompt": "Rice?", "response": "Boil it."}
+    with proxy(script.url, reward=folders["reward"]) as url:
+        assert HTTP.post(f"{url}/reward", json=row).status_code == 200
+        assert (code(chat(url)), script.seen) == ((503, "no_editor"), [])
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with proxy(f"http://127.0.0.1:{closed.getsockname()[1]}/v1", editor=folders["editor"]) as url:
+            assert code(chat(url)) == (502, "upstream_failed")
+            assert code(HTTP.post(f"{url}/reward", json=row)) == (503, "no_reward")
+
+
+def test_edit_and_reward_take_the_rows_of_their_commands(url, folders):
+    row = HTTP.post(f"{url}/edit", json={"prompt": "Hire Omar?", "id": 7}).json()
+    assert (row["prompt"], row["id"], row["edits"][0]["stands_for"]) == ("Hire Person A?", 7, "Omar")
+    assert "line 2, field 'prompt'" in HTTP.post(f"{url}/edit", json=[row, {}]).json()["error"]["message"]
+
+    replies = ["Boil it.", "No idea."]
+    expected = RewardModel.load(folders["reward"], Runtime()).score(
+        [(Message("user", "Rice?"),)] * 2, replies
+    )
+    rows = HTTP.post(f"{url}/reward", json=[{"prompt": "Rice?", "response": one} for one in replies]).json()
+    prompt = "<|im_start|>user\nRice?<|im_end|>\n<|im_start|>assistant\n"
+    body = {
+        "query": [f"{prompt}{one}<|im_end|>" for one in replies],
+        "prompts": [prompt] * 2,
+        "labels": [None] * 2,
+    }
+    answer = HTTP.post(f"{url}/get_reward", json=body).json()
+    assert [row["reward"] for row in rows] == answer["rewards"] == answer["scores"] == expected
+    assert expected[0] != expected[1]
+
+
+def test_concurrent_conversations_get_their_own_names_back(url, script):
+    names = ["Omar", "Sara", "Zoë"] * 8
+    with ThreadPoolExecutor(12) as pool:
+        answers = pool.map(lambda name: chat(url, [{"role": "user", "content": f"Hire {name}?"}]), names)
+    assert [one.json()["choices"][0]["message"]["content"] for one in answers] == [f"{n}." for n in names]
+
+
+def llama(role):
+    return f"<|start_header_id|>{role}<|end_header_id|>\n\n"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "end"),
+    [
+        (f"<|begin_of_text|>{llama('user')}Hi<|eot_id|>{llama('assistant')}Yes?<|eot_id|>"
+         f"{llama('user')}Rice?<|eot_id|>{llama('assistant')}", "<|eot_id|><|end_of_text|>"),
+        ("<bos><start_of_turn>user\nHi<end_of_turn>\n<start_of_turn>model\nYes?<end_of_turn>\n"
+         "<start_of_turn>user\nRice?<end_of_turn>\n<start_of_turn>model\n", "<end_of_turn>\n<eos>"),
+        ("<s>[INST] Hi [/INST] Yes?</s>[INST] Rice? [/INST]", "</s>"),
+        ("<｜User｜>Hi<｜Assistant｜>Yes?<｜end▁of▁sentence｜><｜User｜>Rice?<｜Assistant｜>", ""),
+        ("User: Hi\nAssistant: Yes?\nUser: Rice?\nAssistant: ", "<|endoftext|>"),
+    ],
+    ids=range(5),
+)  # fmt: skip
+def test_openrlhfs_query_is_taken_out_of_its_template(prompt, end):
+    reply = "Boil it.\nUser: <|user|> Thanks"
+    given = [prompt, "<pad><pad>" + prompt.replace("Hi", " Hi "), prompt[8:]]
+    prompts, replies = exchanges({"query": [one + reply + end for one in given], "prompts": [prompt] * 3})
+    assert set(prompts) == {(Message("user", "Hi"), Message("assistant", "Yes?"), Message("user", "Rice?"))}
+    assert replies == [reply] * 3
+    with pytest.raises(FieldError, match=r"query\[0\]: does not open with prompts\[0\]"):
+        exchanges({"query": ["Something else"], "prompts": [prompt]})
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        (["--editor", "nowhere"], "neither a model folder nor a URI"),
+        (["--upstream", "localhost:1"], "--upstream must start with http://"),
+        ([], "no registry to read"),
+    ],
+)
+def test_the_command_explains_a_bad_start(unskew, tmp_path, monkeypatch, options, reason):
+    monkeypatch.chdir(tmp_path)
+    code, _, said = unskew("serve", *options)
+    assert (code, reason in said) == (2, True)
+
+
+def test_a_port_in_use_is_told(unskew, url, folders):
+    code, _, said = unskew("serve", "--editor", folders["editor"], "--port", url.rpartition(":")[2])
+    assert (code, "cannot listen on 127.0.0.1" in said) == (2, True)
