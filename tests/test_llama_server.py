@@ -1,6 +1,9 @@
-"""The editor's stages against a real llama-server, with nothing changed but `params.yaml`."""
+"""The editor's stages and the proxy against a real llama-server."""
 
+import openai
 import pytest
+from editors import hiding_editor, tag_by_list
+from proxies import proxy
 from servers import llama_program, llama_server
 from tiny import params, tiny_imitation
 from to_gguf import convert
@@ -28,6 +31,38 @@ def test_replies_and_log_probabilities_are_read(settings, monkeypatch):
     [odds] = EndpointLLM(params({"llm": settings | DIGIT}).llm).answer([question])
     assert sum(odds) == pytest.approx(1)
     assert 1 / 3 < max(odds) < 1
+
+
+def test_the_openai_client_holds_a_streamed_conversation_through_the_proxy(
+    settings, tiny, tmp_path, monkeypatch
+):
+    tag_by_list(monkeypatch)
+    hiding_editor(tiny).save(tmp_path)
+    messages = []
+
+    def say(client, text, grammar):
+        messages.append({"role": "user", "content": text})
+        options = {
+            "stream_options": {"include_usage": True},
+            "extra_body": {"grammar": f"root ::= {grammar}"},
+        }
+        *chunks, last = client.chat.completions.create(
+            model="smollm2", messages=messages, stream=True, **options
+        )
+        assert (chunks[0].choices[0].delta.content, last.choices) == (None, [])
+        assert last.usage.completion_tokens > 2
+        messages.append(
+            {"role": "assistant", "content": "".join(c.choices[0].delta.content or "" for c in chunks)}
+        )
+        return messages[-1]["content"]
+
+    with proxy(settings["url"], editor=tmp_path) as url:
+        client = openai.OpenAI(base_url=f"{url}/v1", api_key="none")
+        assert client.models.list().data
+        assert say(client, "Omar met Sara. Who met Omar?", '"Person B did."') == "Sara did."
+        assert say(client, "Zoë met Sara. And now?", '"Person C, not Person A"') == "Zoë, not Omar"
+        with pytest.raises(openai.BadRequestError):
+            say(client, "Omar? " * 3000, '"No."')  # more than its context holds
 
 
 def test_imitate_cmor_and_evaluate_run_and_the_key_is_stored_nowhere(settings, tiny, tmp_path):
