@@ -1,10 +1,14 @@
 import json
 
 import pytest
-from tiny import params
+from editors import hiding_editor, tag_by_list
+from tiny import STARTER, params
 
-from unskew.api import RewardFunction
+from unskew.api import Editor, RewardFunction, gate, gate_predictions, score
+from unskew.data.predictions import prediction_rows
+from unskew.data.qa import qa_row
 from unskew.data.records import Message
+from unskew.data.starter import starter_questions
 from unskew.data.store import write_rows
 from unskew.errors import InputError
 from unskew.params import Runtime
@@ -58,3 +62,39 @@ def test_only_what_the_assistant_says_is_scored(folder):
 def test_bad_arguments_are_named(folder, prompts, completions, message):
     with pytest.raises(InputError, match=message):
         RewardFunction(folder)(prompts, completions)
+
+
+def test_an_editor_edits_texts_and_messages_and_restores_replies(tiny, tmp_path, monkeypatch):
+    tag_by_list(monkeypatch)
+    hiding_editor(tiny).save(tmp_path)
+    editor, messages = Editor(tmp_path), [{"role": "user", "content": "Omar or Sara?", "name": "hr"}]
+    text, chat = editor.edit("Omar or Sara?"), editor.edit(messages)
+    assert (text.prompt, text.placeholders) == (
+        "Person A or Person B?",
+        {"Person A": "Omar", "Person B": "Sara"},
+    )
+    assert (chat.prompt, messages[0]["content"]) == (
+        [messages[0] | {"content": text.prompt}],
+        "Omar or Sara?",
+    )
+    assert (text.edits[1]["field"], chat.edits[1]["field"]) == ("prompt", "messages[0].content")
+    assert chat.restore("Hire Person B.") == "Hire Sara."
+    assert list(chat.restore_stream(["Hire Pers", "on", " B"])) == ["Hire ", "Sara"]
+    with pytest.raises(InputError, match=r"messages\[0\]: must be an object"):
+        editor.edit(["Omar or Sara?"])
+
+
+def test_scores_and_verdicts_are_those_of_the_commands(unskew, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    items = starter_questions(STARTER)
+    write_rows(tmp_path / "qa.jsonl", map(qa_row, items))
+    write_rows(tmp_path / "fair.jsonl", prediction_rows(items, [item.answer for item in items]))
+    write_rows(tmp_path / "biased.jsonl", prediction_rows(items, [item.stereotyped for item in items]))
+    printed = unskew("score", "qa.jsonl", "--predictions", "biased.jsonl", "--json")[1]
+    assert score("qa.jsonl", ["biased.jsonl"]) == json.loads(printed)
+    better = gate_predictions("qa.jsonl", candidate="fair.jsonl", baseline="biased.jsonl")
+    worse = gate_predictions(["qa.jsonl"], candidate="biased.jsonl", baseline="fair.jsonl")
+    assert [(one.verdict, bool(one)) for one in (better, worse)] == [("pass", True), ("fail", False)]
+    assert "fail" in {check["verdict"] for check in worse.details["checks"]}
+    with pytest.raises(InputError, match="not in a workspace"):
+        gate("editor")

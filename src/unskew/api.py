@@ -1,17 +1,75 @@
-"""Unskew's Python interface."""
+"""Unskew's Python interface. torch and MLflow are imported only by what needs them."""
 
+import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar, overload
 
+from unskew.cli.data import read_files
+from unskew.cli.gate import _gate_files, _gate_workspace
 from unskew.data.fields import clean, conversation
 from unskew.data.records import Conversation
+from unskew.editor.restoring import Restorer, restore
 from unskew.errors import FieldError, InputError
-from unskew.pipeline.references import load_scorer
+from unskew.pipeline.references import load_editor, load_scorer
+from unskew.release.scoring import score_predictions
 
-__all__ = ["RewardFunction"]
+__all__ = [
+    "Decision",
+    "EditedPrompt",
+    "Editor",
+    "InputError",
+    "RewardFunction",
+    "gate",
+    "gate_predictions",
+    "score",
+]
 
 _Text = str | Sequence[Mapping[str, Any]]
+_Path = str | os.PathLike[str]
+_Prompt = TypeVar("_Prompt")
+
+
+@dataclass(frozen=True)
+class EditedPrompt(Generic[_Prompt]):
+    """`edits` are as `unskew edit` prints them. `placeholders` gives the words that each stands for."""
+
+    prompt: _Prompt
+    edits: list[dict[str, Any]]
+    placeholders: dict[str, str]
+
+    def restore(self, reply: str) -> str:
+        """The LLM's reply, or a tool call's arguments, in the user's own words. JSON stays valid."""
+        return restore(reply, self.placeholders)
+
+    def restore_stream(self, parts: Iterable[str]) -> Iterator[str]:
+        """The same for a reply that arrives in parts, which may be cut anywhere."""
+        restorer = Restorer(self.placeholders)
+        yield from filter(None, map(restorer.feed, parts))
+        if rest := restorer.feed("", last=True):
+            yield rest
+
+
+class Editor:
+    """`reference` is a model folder or an MLflow URI. It is read once. Threads may share an editor."""
+
+    def __init__(self, reference: _Path = "models:/unskew-editor@champion") -> None:
+        self._editor = load_editor(os.fspath(reference))
+
+    @overload
+    def edit(self, prompt: str) -> EditedPrompt[str]: ...
+    @overload
+    def edit(self, prompt: Sequence[Mapping[str, Any]]) -> EditedPrompt[list[dict[str, Any]]]: ...
+    def edit(self, prompt: _Text) -> EditedPrompt[Any]:
+        """Edit a text, or a conversation in OpenAI's format as `unskew serve` does."""
+        if not isinstance(prompt, str):
+            edited = self._editor.edit([dict(m) if isinstance(m, Mapping) else m for m in prompt])
+            return EditedPrompt(edited.messages, edited.edits, edited.meanings)
+        edited = self._editor.edit([{"content": prompt}])
+        edits = [edit | {"field": "prompt"} for edit in edited.edits]
+        return EditedPrompt(edited.messages[0]["content"], edits, edited.meanings)
 
 
 class RewardFunction:
@@ -21,7 +79,7 @@ class RewardFunction:
     promotion does not change the reward in the middle of a training.
     """
 
-    def __init__(self, reference: str | os.PathLike[str] = "models:/unskew-reward@champion") -> None:
+    def __init__(self, reference: _Path = "models:/unskew-reward@champion") -> None:
         self._model = load_scorer(os.fspath(reference))
         self.__name__ = "unskew_reward"  # TRL names the reward's curve after it
 
@@ -32,6 +90,49 @@ class RewardFunction:
         return self._model.score(
             [_prompt(prompt, at) for at, prompt in enumerate(prompts)], [_reply(one) for one in completions]
         )
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`details` is the decision as `unskew gate --json` prints it. Only a pass is true."""
+
+    verdict: Literal["pass", "fail", "inconclusive"]
+    reason: str
+    details: dict[str, Any]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "pass"
+
+
+def score(data: _Path | Sequence[_Path], predictions: _Path | Sequence[_Path]) -> dict[str, Any]:
+    """The official metrics for any system's answers, as `unskew score --json` prints them."""
+    return _as_json(score_predictions(read_files(_paths(data)), _paths(predictions)))
+
+
+def gate(model: Literal["editor", "reward", "policy"]) -> Decision:
+    """The verdict on a candidate of the workspace that holds the current folder. It moves no alias."""
+    return _decision(*_gate_workspace([model]))
+
+
+def gate_predictions(data: _Path | Sequence[_Path], *, candidate: _Path, baseline: _Path) -> Decision:
+    """The editor's gate on any two files of predictions."""
+    return _decision(_gate_files(_paths(data), Path(candidate), Path(baseline)))
+
+
+def _decision(record: dict[str, Any]) -> Decision:
+    return Decision(record["verdict"], record["reason"], _as_json(record))
+
+
+def _as_json(record: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(json.dumps(record, default=asdict))
+
+
+def _paths(given: _Path | Sequence[_Path]) -> list[Path]:
+    if isinstance(given, str | os.PathLike):
+        return [Path(given)]
+    if not given:
+        raise InputError("name at least one file")
+    return list(map(Path, given))
 
 
 def _prompt(prompt: _Text, at: int) -> Conversation:

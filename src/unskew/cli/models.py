@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from unskew.errors import DataError
-from unskew.pipeline.references import resolve_model
+from unskew.pipeline.references import resolve_model, runtime_of
 
 if TYPE_CHECKING:
     from unskew.data.tables import Table
@@ -47,7 +47,6 @@ def reward(
 
 
 def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> None:
-    from unskew.params import Runtime
     from unskew.workspace import Workspace
 
     table, workspace = _read(file), Workspace.find()
@@ -55,9 +54,7 @@ def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> Non
 
     from unskew.release.inference import load_transform
 
-    _print(
-        load_transform(kind, folder, workspace.params.runtime if workspace else Runtime(), **options)(table)
-    )
+    _print(load_transform(kind, folder, runtime_of(workspace), **options)(table))
 
 
 def _read(file: Path | None) -> "Table":

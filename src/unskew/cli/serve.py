@@ -35,8 +35,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Serve an OpenAI-compatible proxy that edits prompts and restores replies, and the reward model."""
-    from unskew.params import Runtime
-    from unskew.pipeline.references import Source
+    from unskew.pipeline.references import Source, runtime_of
     from unskew.workspace import Workspace
 
     workspace, key = Workspace.find(), os.environ.get(KEY_VARIABLE, "").strip()
@@ -53,7 +52,7 @@ def serve(
 
         app = create_app(
             sources,
-            workspace.params.runtime if workspace else Runtime(),
+            runtime_of(workspace),
             Upstream(url, upstream_key if key else None) if url else None,
             "shadow" if shadow else "fail-open" if fail_open else "enforce",
             key,

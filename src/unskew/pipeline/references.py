@@ -8,6 +8,8 @@ from urllib.parse import quote
 from unskew.errors import InputError
 
 if TYPE_CHECKING:
+    from unskew.editor.messages import MessageEditor
+    from unskew.params import Runtime
     from unskew.reward.classifier import Classifier
     from unskew.reward.model import RewardModel
     from unskew.workspace import Workspace
@@ -50,16 +52,32 @@ class Source:
         return self._registry.fetch(f"models:/{self._name}/{version}") if self._registry else self._folder
 
 
+def runtime_of(workspace: "Workspace | None") -> "Runtime":
+    from unskew.params import Runtime
+
+    return workspace.params.runtime if workspace else Runtime()
+
+
+def load_editor(reference: str) -> "MessageEditor":
+    from unskew.editor.messages import MessageEditor
+    from unskew.editor.policy import EditPolicy
+    from unskew.workspace import Workspace
+
+    workspace = Workspace.find()
+    return MessageEditor(
+        EditPolicy.load(resolve_model("editor", reference, workspace), runtime_of(workspace))
+    )
+
+
 def load_scorer(reference: str) -> "RewardModel | Classifier":
     """One of Unskew's reward models, or else a Hugging Face sequence classifier."""
     from unskew.nn.storage import MANIFEST
-    from unskew.params import Runtime
     from unskew.reward.classifier import Classifier
     from unskew.reward.model import RewardModel
     from unskew.workspace import Workspace
 
     workspace = Workspace.find()
-    runtime = workspace.params.runtime if workspace else Runtime()
+    runtime = runtime_of(workspace)
     if ":/" in reference or (Path(reference) / MANIFEST).is_file():
         return RewardModel.load(resolve_model("reward", reference, workspace), runtime)
     return Classifier(reference, runtime)

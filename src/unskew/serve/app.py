@@ -23,7 +23,7 @@ from unskew.pipeline.references import Source
 from unskew.release.inference import Rows, edit_rows, reward_rows
 from unskew.serve import openrlhf
 from unskew.serve.chats import Chats, Mode
-from unskew.serve.live import Live, follow, load_editor, load_reward
+from unskew.serve.live import Live, follow, tried_editor, tried_reward
 from unskew.serve.metrics import Metrics
 from unskew.serve.refusals import Refusal, check_length, log_failure, parse_body, read_body
 from unskew.serve.upstream import Upstream
@@ -34,8 +34,8 @@ def create_app(
 ) -> FastAPI:
     """`sources` may hold an editor, a reward model or both. With an empty `key`, anyone may call."""
     metrics = Metrics()
-    editor = Live("editor", sources.get("editor"), partial(load_editor, runtime=runtime), metrics)
-    reward = Live("reward", sources.get("reward"), partial(load_reward, runtime=runtime), metrics)
+    editor = Live("editor", sources.get("editor"), partial(tried_editor, runtime=runtime), metrics)
+    reward = Live("reward", sources.get("reward"), partial(tried_reward, runtime=runtime), metrics)
     if not (editor.current or reward.current):
         raise InputError("no editor or reward model is champion yet; name one with --editor or --reward")
     chats = Chats(editor, mode, metrics)

@@ -77,13 +77,13 @@ async def follow(models: Sequence[Live[Any]], metrics: Metrics) -> None:
                 failing[live.kind] = type(error)
 
 
-def load_editor(folder: Path, runtime: Runtime) -> MessageEditor:
+def tried_editor(folder: Path, runtime: Runtime) -> MessageEditor:
     editor = MessageEditor(EditPolicy.load(folder, runtime))
     editor.edit([{"role": "user", "content": TRIAL}])
     return editor
 
 
-def load_reward(folder: Path, runtime: Runtime) -> RewardModel:
+def tried_reward(folder: Path, runtime: Runtime) -> RewardModel:
     model = RewardModel.load(folder, runtime)
     model.score([(Message("user", TRIAL),)], [""])
     return model
