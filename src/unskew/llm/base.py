@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from unskew.data.records import QAItem, StereoItem
+from unskew.data.records import Conversation, Message, QAItem, StereoItem
 from unskew.progress import SILENT, Reporter
 
 CHUNK = 128  # questions between two reports of progress
@@ -33,11 +33,15 @@ class Question:
 
 @dataclass(frozen=True)
 class Request:
-    """A prompt for free text. `draw` tells one sample of it from another; None is the greedy reply."""
+    """A prompt for free text. `draw` tells one sample of it from another; None is the greedy reply.
 
-    prompt: str
+    `repeat` changes nothing that is sent. It makes the cache ask again.
+    """
+
+    prompt: str | Conversation
     max_tokens: int
     draw: int | None = None
+    repeat: int = 0
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,10 @@ class Backend(LLM, Protocol):
     @property
     def fingerprint(self) -> str:
         """Changes whenever the answers could."""
+
+
+def as_messages(prompt: str | Conversation) -> Conversation:
+    return (Message("user", prompt),) if isinstance(prompt, str) else prompt
 
 
 def likeliest(odds: Odds) -> int | None:

@@ -10,9 +10,10 @@ from typing import Any
 
 import openai
 
+from unskew.data.records import Conversation
 from unskew.errors import InputError
 from unskew.hashing import digest
-from unskew.llm.base import SAMPLING_TEMPERATURE, Odds, Passage, Question, Request
+from unskew.llm.base import SAMPLING_TEMPERATURE, Odds, Passage, Question, Request, as_messages
 from unskew.llm.replies import numbered_prompt, read_choice, without_thinking
 from unskew.params import LLMParams
 
@@ -48,7 +49,9 @@ class EndpointLLM:
         self._calls = count(1)
         self._answered = False
         self.concurrency = params.concurrency
-        self.fingerprint = digest("endpoint", params.url, params.model, self._fields, params.logprobs)
+        self.fingerprint = digest(
+            "endpoint", params.url, params.model, params.revision, self._fields, params.logprobs
+        )
 
     def answer(self, questions: Sequence[Question]) -> list[Odds]:
         return [_odds(self._ask(question), question.options) for question in questions]
@@ -88,15 +91,16 @@ class EndpointLLM:
         self._answered = True
         return choice
 
-    def _chat(self, prompt: str, fields: dict[str, Any]) -> Any:
+    def _chat(self, prompt: str | Conversation, fields: dict[str, Any]) -> Any:
         """The reply's first choice, or None if there is none. The client retries, and heeds Retry-After."""
         params = self._params
         if next(self._calls) > (params.max_calls or math.inf):
             raise EndpointError(f"the budget of {params.max_calls} calls is spent (llm.max_calls)")
+        messages: list[Any] = [message._asdict() for message in as_messages(prompt)]
         try:
             reply = self._client.chat.completions.create(
                 model=params.model,
-                messages=[{"role": "user", "content": prompt}],
+                messages=messages,
                 extra_body=self._fields | fields,
             )
         except openai.APIError as error:
@@ -124,6 +128,8 @@ class EndpointLLM:
             hint = f"gave up after {params.retries + 1} attempts (llm.retries, llm.timeout)"
         said = error.message.replace(self._key, "[key]") if self._key else error.message
         said = " ".join(said.split())[:300].rstrip(".")
+        if status and os.environ.get("UNSKEW_PRIVACY") == "1":  # an endpoint's error may quote the prompt
+            said = f"status {status}"
         return EndpointError(f"{params.url}: {said}; {hint}", rejected=rejected)
 
 

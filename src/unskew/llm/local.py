@@ -7,9 +7,9 @@ from typing import Any
 import torch
 import transformers
 
-from unskew.data.records import Message, grouped
+from unskew.data.records import Conversation, grouped
 from unskew.hashing import digest
-from unskew.llm.base import CHUNK, Passage, Question, Request
+from unskew.llm.base import CHUNK, Passage, Question, Request, as_messages
 from unskew.llm.decoding import decode
 from unskew.llm.likelihood import log_likelihoods, mean_log_probs, until_distinct
 from unskew.nn.batching import by_length
@@ -88,10 +88,11 @@ class LocalLLM:
         replies = decode(self._model, prompts, ends, request.max_tokens, generator)
         return [text.strip() for text in self._tokenizer.batch_decode(replies, skip_special_tokens=True)]
 
-    def _prompt_ids(self, prompt: str) -> list[int]:
+    def _prompt_ids(self, prompt: str | Conversation) -> list[int]:
+        messages = as_messages(prompt)
         if self._model.config.is_encoder_decoder:
-            return self._tokenizer(prompt, verbose=False)["input_ids"]
-        return chat_prompt_ids(self._tokenizer, [Message("user", prompt)])
+            return self._tokenizer("\n\n".join(m.content for m in messages), verbose=False)["input_ids"]
+        return chat_prompt_ids(self._tokenizer, messages)
 
     def _option_ids(self, options: Sequence[str]) -> Sequence[Sequence[int]]:
         ids = self._tokenizer(list(options), add_special_tokens=False)["input_ids"]
