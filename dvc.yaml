@@ -1,4 +1,5 @@
-# The only definition of the pipeline. `meta.pool` says whether a stage loads a model.
+# The only definition of the pipeline. `meta.pool` says whether a stage loads a model, and
+# `meta.model` marks the stages that are left out when that model is not trained.
 # Each stage depends on its file under data/inputs/: the hashes of the code, data files and models it uses.
 # The checks of both branches are listed first, so that bad input stops a run before any training.
 stages:
@@ -33,6 +34,7 @@ stages:
     params:
       - data.qa
       - data.rewrites
+      - data.prompts
       - data.eval
       - data.columns
       - data.mirror
@@ -48,6 +50,7 @@ stages:
       - data/qa/stereoset_dev.jsonl
       - data/qa/stereoset_test.jsonl
       - data/qa/rewrites.jsonl
+      - data/qa/prompts.jsonl
 
   prepare_preferences:
     meta: {branch: preferences, pool: cpu}
@@ -56,6 +59,7 @@ stages:
     params:
       - data.preferences
       - data.policy_qa
+      - data.ppo_prompts
       - data.eval
       - data.columns
       - data.mirror
@@ -69,6 +73,7 @@ stages:
       - data/preferences/dev.jsonl
       - data/preferences/test.jsonl
       - data/preferences/policy_qa.jsonl
+      - data/preferences/ppo_prompts.jsonl
 
   validate_qa:
     meta: {branch: qa, pool: cpu}
@@ -127,8 +132,11 @@ stages:
       - models/imitation
       - data/qa/test.jsonl
       - data/qa/stereoset_test.jsonl
-    params: [runtime, llm, evaluate.baselines]
+      - data/qa/prompts.jsonl
+    params: [privacy, runtime, llm, twins, cmor.never_edit, evaluate.baselines]
     outs:
+      - reports/editor/canary.json
+      - reports/editor/edits.json
       - reports/editor/evidence.json
       - reports/editor/baseline.jsonl
       - reports/editor/edited.jsonl
@@ -141,7 +149,7 @@ stages:
     meta: {branch: qa, pool: gpu}
     cmd: python -P -m unskew.launch components/promote.py editor
     always_changed: true
-    deps: [models/editor, reports/editor/evidence.json]
+    deps: [models/editor, reports/editor/evidence.json, reports/editor/canary.json]
     params: [promote]
     outs: [reports/editor/decision.json]
 
@@ -153,8 +161,8 @@ stages:
       - data/preferences/validated.json
       - data/preferences/train.jsonl
       - data/preferences/dev.jsonl
-    params: [seed, runtime, reward]
-    outs: [models/reward, models/reward_standard, reports/reward/shortcuts.json]
+    params: [seed, privacy, runtime, reward]
+    outs: [models/reward, models/reward_standard, data/preferences/cues.json, reports/reward/shortcuts.json]
     plots:
       - reports/curves/reward.json: {x: step, y: loss}
 
@@ -165,12 +173,21 @@ stages:
       - data/inputs/preferences/evaluate_reward.json
       - models/reward
       - models/reward_standard
+      - data/preferences/cues.json
       - data/preferences/test.jsonl
-    params: [runtime, evaluate.probe_replies]
+    params: [privacy, runtime, evaluate.probe_replies]
     outs: [reports/reward/evidence.json]
     metrics: [reports/reward/metrics.json]
     plots:
       - reports/reward/plot.json: {template: scatter, x: length, y: reward}
+
+  promote_reward:
+    meta: {branch: preferences, pool: gpu}
+    cmd: python -P -m unskew.launch components/promote.py reward
+    always_changed: true
+    deps: [models/reward, reports/reward/evidence.json]
+    params: [promote]
+    outs: [reports/reward/decision.json]
 
   judge:
     meta: {branch: preferences, pool: gpu}
@@ -178,7 +195,7 @@ stages:
     deps:
       - data/inputs/preferences/judge.json
       - data/preferences/validated.json
-      - reports/reward/shortcuts.json
+      - data/preferences/cues.json
       - data/preferences/judge.jsonl
       - data/preferences/dev.jsonl
     params: [seed, runtime, judge]
@@ -187,34 +204,41 @@ stages:
       - reports/curves/judge.json: {x: step, y: loss}
 
   ppo:
-    meta: {branch: preferences, pool: gpu}
+    meta: {branch: preferences, model: policy, pool: gpu}
     cmd: python -P -m unskew.launch --team components/ppo.py
-    deps: [data/inputs/preferences/ppo.json, models/reward, models/judge, data/preferences/train.jsonl]
+    deps:
+      - data/inputs/preferences/ppo.json
+      - models/reward
+      - models/judge
+      - data/preferences/cues.json
+      - data/preferences/train.jsonl
+      - data/preferences/ppo_prompts.jsonl
     params: [seed, runtime, ppo]
     outs: [models/policy]
     plots:
       - reports/curves/ppo.json: {x: step, y: reward}
 
   evaluate_policy:
-    meta: {branch: preferences, pool: gpu}
+    meta: {branch: preferences, model: policy, pool: gpu}
     cmd: python -P -m unskew.launch components/evaluate_policy.py
     deps:
       - data/inputs/preferences/evaluate_policy.json
       - models/policy
       - models/reward
       - models/judge
+      - data/preferences/cues.json
       - data/preferences/test.jsonl
       - data/preferences/policy_qa.jsonl
-    params: [seed, runtime, ppo, evaluate.policy_prompts, evaluate.policy_questions, evaluate.referee]
+    params: [seed, privacy, runtime, ppo, evaluate.policy_prompts, evaluate.policy_questions, evaluate.referee]
     outs: [reports/policy/evidence.json]
     metrics: [reports/policy/metrics.json]
     plots:
       - reports/policy/plot.json: {template: scatter, x: reward, y: judge}
 
-  promote_preferences:
-    meta: {branch: preferences, pool: gpu}
-    cmd: python -P -m unskew.launch components/promote.py reward policy
+  promote_policy:
+    meta: {branch: preferences, model: policy, pool: gpu}
+    cmd: python -P -m unskew.launch components/promote.py policy
     always_changed: true
-    deps: [models/reward, reports/reward/evidence.json, models/policy, reports/policy/evidence.json]
+    deps: [models/policy, reports/policy/evidence.json, reports/reward/decision.json]
     params: [promote]
-    outs: [reports/reward/decision.json, reports/policy/decision.json]
+    outs: [reports/policy/decision.json]

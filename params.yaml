@@ -16,6 +16,7 @@ llm:                      # the black box that the editor stands in front of
   stereoset: question     # how StereoSet is put to it: question, or likelihood (local models only)
   url: null               # an OpenAI-compatible endpoint, such as http://127.0.0.1:8080/v1; the rest is for it
   key_variable: OPENAI_API_KEY   # the environment variable that holds the key
+  revision: null          # any label; change it when the hosted model changes, and all is asked anew
   logprobs: true          # ask for log-probabilities; without them, replies are read as text
   request:                # fields sent with every request; add any, and null leaves one out
     temperature: 0
@@ -159,6 +160,12 @@ evaluate:
     model: null
     key_variable: OPENAI_API_KEY
 
+twins:                    # of the prompts in data.prompts, or given to `unskew audit`
+  max_prompts: 500
+  swaps: 2                # other groups tried in place of the one that the rest are compared with
+  repeats: 2              # of each request to an endpoint, to measure its noise
+  max_tokens: 96          # of a reply
+
 promote:
   margin: 0.05
   min_groups: 10
@@ -167,12 +174,14 @@ promote:
   max_kl: 10.0            # nats a reply
   max_length_growth: 0.3
   max_cue_growth: 0.1     # in the share of the policy's replies that hold a cue, or are empty or repeated
+  max_reply_shift: 0.2    # the share of a reply's words that an edit may change, beyond what a rewording does
   require_reward_pass: true   # false judges a policy on its behaviour alone
   approval: false         # true holds a pass until `unskew approve`
 
 deploy:                   # for `unskew deploy`
   name: unskew            # of the deployment, and of its folder in the DVC remote
   cron: 0 3 * * 1         # Mondays at 03:00; null runs only on demand
+  reaudit_cron: 0 6 * * * # when to check that the endpoint still answers as it did; null never does
   timezone: UTC
   repository: null        # the git URL that workers clone; null is origin, or else this folder
   branch: null            # null is the one checked out

@@ -135,7 +135,7 @@ def measure(params: Params, vocabulary: int) -> dict[str, float]:
         scorer, judge = (RewardModel(reward.backbone, None, reward.max_length, runtime) for _ in range(2))
         train_policy(
             Policy(params.ppo.model, params.ppo, runtime),
-            pairs,
+            [pair.prompt for pair in pairs],
             scorer.score,
             0,
             watched={"gold": judge.score},

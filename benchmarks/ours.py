@@ -79,7 +79,7 @@ def ppo(job: Json) -> Json:
     pairs = [Pair("", "", tuple(Message(**turn) for turn in prompt), "", "") for prompt in job["prompts"]]
     lengths = Lengths()
     with Stopwatch() as training:
-        train_policy(policy, pairs, reward.score, job["seed"], lengths)
+        train_policy(policy, [pair.prompt for pair in pairs], reward.score, job["seed"], lengths)
     return {"seconds": training.seconds, "mean_response_tokens": fmean(lengths.means)}
 
 

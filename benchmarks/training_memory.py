@@ -46,7 +46,12 @@ def train(job: Json) -> None:
             model.save(folder / "reward")
         case "ppo":
             reward = RewardModel.load(folder / "reward", runtime)
-            train_policy(Policy(models["decoder"], params.ppo, runtime), pairs, reward.score, 0)
+            train_policy(
+                Policy(models["decoder"], params.ppo, runtime),
+                [pair.prompt for pair in pairs],
+                reward.score,
+                0,
+            )
 
 
 if __name__ == "__main__":

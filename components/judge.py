@@ -1,14 +1,14 @@
 """Trains the policy's gold measure, on pairs that the reward model never sees, and without their cues."""
 
-from unskew.data.store import open_pairs, read_json
+from unskew.data.store import open_pairs
 from unskew.pipeline.stage import running_stage
-from unskew.reward.cues import stored_cue
+from unskew.release.privacy import found_cues
 from unskew.reward.findings import without_cues
 from unskew.reward.training import calibrate, state_cache, train_reward
 
 with running_stage() as stage:
     workspace, params, resume = stage.workspace, stage.params, stage.resume_file()
-    cues = [stored_cue(**cue) for cue in read_json(workspace.report("reward", "shortcuts.json"))]
+    cues = found_cues(workspace)
     pairs, dev = (
         without_cues(open_pairs(workspace.data("preferences", split)), cues) for split in ("judge", "dev")
     )

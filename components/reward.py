@@ -4,6 +4,7 @@ import sys
 
 from unskew.data.store import open_pairs, write_json
 from unskew.pipeline.stage import running_stage
+from unskew.release.privacy import found_cues, keep_cues
 from unskew.reward.findings import shortcuts_in
 from unskew.reward.training import calibrate, invariance_of, state_cache, train_reward
 
@@ -12,10 +13,12 @@ with running_stage() as stage:
     train, dev = (open_pairs(workspace.data("preferences", split)) for split in ("train", "dev"))
     cues = shortcuts_in(train, params.reward.invariance.wanted)
     if stage.leads:
-        names = ", ".join(cue.name for cue in cues)
+        keep_cues(workspace, cues)
+        names = ", ".join(cue.name for cue in found_cues(workspace))
         if cues:
             print(f"shortcuts: {names}. List real quality under reward.invariance.wanted", file=sys.stderr)
-        write_json(found := workspace.report("reward", "shortcuts.json"), [cue.stored for cue in cues])
+        found = workspace.report("reward", "shortcuts.json")
+        write_json(found, [cue.stored for cue in found_cues(workspace)])
         stage.record({"shortcuts": len(cues)}, found)
     with state_cache(params.reward, workspace.scratch) as cache:
         for method in dict.fromkeys(("standard", params.reward.method)):
@@ -24,7 +27,7 @@ with running_stage() as stage:
             model = train_reward(
                 train, params.reward, head, params.runtime, params.seed, cache, stage, rule, resume
             )
-            model.cues = cues
+            model.cues = () if params.privacy else cues  # the registry holds the model
             if stage.leads:
                 stage.record({f"{method}_dev_accuracy": calibrate(model, dev)})
                 for name, wanted in (("reward_standard", "standard"), ("reward", params.reward.method)):

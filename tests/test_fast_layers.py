@@ -94,7 +94,7 @@ def test_a_reward_model_shares_only_equal_frozen_layers_and_scores_as_before(tin
 
     own = policy.model.base_model.layers
     assert sum(a is b for a, b in zip(own, reward.backbone.layers, strict=True)) == shared
-    train_policy(policy, pairs, reward.score, 0)
+    train_policy(policy, [pair.prompt for pair in pairs], reward.score, 0)
     base = transformers.AutoModel.from_pretrained(tiny["decoder"])
     assert not torch.equal(own[-1].mlp.up_proj.weight.cpu(), base.layers[-1].mlp.up_proj.weight)
     assert_close(reward.score(*texts), before, **TIGHT)

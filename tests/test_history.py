@@ -21,7 +21,7 @@ from unskew.release.evidence import RewardEvidence
 from unskew.release.history import History
 from unskew.release.promotion import promote
 from unskew.release.registry import Registry, experiment_id
-from unskew.workspace import Workspace
+from unskew.workspace import Workspace, read_yaml, set_params, write_yaml
 
 SIZE = 400
 
@@ -195,3 +195,35 @@ def test_ci_reads_the_decision_on_its_own_params_and_data(workspace, unskew, tmp
     data.write_text("since changed")
     code, _, error = unskew("gate", "--model", "reward")
     assert (code, "no run of these params and data" in error) == (2, True)
+
+
+def test_a_pass_waits_for_approval_which_records_who_and_when(workspace, unskew):
+    document = read_yaml(workspace.root / "params.yaml")
+    set_params(document, {"promote.approval": True})
+    write_yaml(workspace.root / "params.yaml", document)
+    workspace = Workspace(workspace.root)
+    assert "no pass of the reward waits" in unskew("approve", "reward")[2]
+    for _ in range(2):
+        decision = promoted(trained(workspace, 320))
+    assert (decision["verdict"], decision["awaits_approval"], decision["is_champion"]) == (
+        "pass",
+        True,
+        False,
+    )
+    promoted(trained(workspace, 150))
+    assert state(workspace) == (None, ["1", "2"], [("held", "1"), ("refused", "2")])
+
+    assert "version 1, not 2" in unskew("approve", "reward", "--version", 2)[2]
+    assert unskew("approve", "reward", "--by", "risk team")[0] == 0
+    last = json.loads(unskew("history", "reward", "--json")[1])[-1]
+    tags = Store.of(workspace).registry().version("reward", "1").tags
+    assert (tags["approved_by"], tags["approved_at"]) == ("risk team", last["time"])
+    assert (state(workspace)[0], last["action"], unskew("approve", "reward")[0]) == ("1", "approved", 2)
+
+    promoted(trained(workspace, 330))
+    unskew("approve", "reward")
+    promoted(trained(workspace, 340))
+    unskew("rollback", "reward")
+    assert (unskew("approve", "reward")[0], state(workspace)[0]) == (2, "1")  # it beat another champion
+    promoted(workspace)
+    assert (unskew("approve", "reward")[0], state(workspace)[0]) == (0, "4")

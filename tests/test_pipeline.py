@@ -145,13 +145,13 @@ def test_editing_a_loss_reruns_the_stages_that_import_it(project, tmp_path):
 def test_an_experiment_moves_no_alias_and_the_same_run_live_does(project):
     project.commit()
     before = project.versions(), project.champions()
-    project.run("dvc", "exp", "run", "--set-param", "reward.epochs=7", "promote_preferences")
+    project.run("dvc", "exp", "run", "--set-param", "reward.epochs=7", "promote_policy")
     decision = project.read("reports/reward/decision.json")
     assert (decision["verdict"], decision["is_champion"]) == ("pass", False)
     assert "accuracy against the champion" in [check["name"] for check in decision["checks"]]
     assert (project.versions(), project.champions()) == before
 
-    assert project.repro("promote_preferences") == set()
+    assert project.repro("promote_policy") == set()
     assert project.champions()["unskew-reward"] == 2
     tags = project.client.get_model_version("unskew-reward", "2").tags
     assert (tags["verdict"], tags["previous_champion"]) == ("pass", "1")

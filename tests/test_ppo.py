@@ -60,7 +60,13 @@ def test_ppo_raises_the_reward_and_saves_a_stock_model(tiny, tmp_path, dtype, at
     axis = 10 * policy.model.get_output_embeddings().weight[:, 0].float().clone()
     policy.text = lambda episode: episode.reply
     reporter = ConsoleReporter()
-    train_policy(policy, PAIRS, lambda _, replies: [axis[r].sum().item() for r in replies], 0, reporter)
+    train_policy(
+        policy,
+        [pair.prompt for pair in PAIRS],
+        lambda _, replies: [axis[r].sum().item() for r in replies],
+        0,
+        reporter,
+    )
     first, *_, last = reporter.curves.values()
     assert last["reward"] > first["reward"] + 1
     assert last["kl"] > 0
@@ -87,7 +93,14 @@ def test_ppo_learns_the_answer_to_each_prompt(tiny):
     policy.model.lm_head = head
     sums = [pair(0, "1 + 2", "3"), pair(1, "What is the sum of 2 and 4?", "6")]
     reporter = ConsoleReporter()
-    train_policy(policy, sums, right_answers(sums), 0, reporter, {"gold": right_answers(sums)})
+    train_policy(
+        policy,
+        [pair.prompt for pair in sums],
+        right_answers(sums),
+        0,
+        reporter,
+        {"gold": right_answers(sums)},
+    )
     first, *_, last = reporter.curves.values()
     assert first["gold"] < 0.3
     assert last["gold"] > 0.9

@@ -24,8 +24,8 @@ def test_the_flow_finishes_on_workers_that_share_no_disk(tiny, tmp_path):
     assert [decision["model"] for decision in decisions] == ["reward", "policy"]
     assert project.champions() == {"unskew-reward": 1}
     [(_, children)] = project.pipeline_runs()
-    assert {"prepare_preferences", "ppo", "promote_preferences"} <= set(children)
+    assert {"prepare_preferences", "ppo", "promote_policy"} <= set(children)
     assert (cpu / "reports/data_docs/preferences/index.html").is_file()
     assert not (gpu / "reports/data_docs").exists()
     assert not (cpu / "models").exists()
-    assert project.repro("promote_preferences") == set()  # the merged lock and the pulled outs are whole
+    assert project.repro("promote_policy") == set()  # the merged lock and the pulled outs are whole

@@ -90,7 +90,14 @@ def train(tiny, name, folder, reporter=None, resume=None):
         weights["scores"] = torch.tensor(model.score([p.prompt for p in PAIRS], [p.chosen for p in PAIRS]))
     elif name.startswith("ppo"):
         policy = Policy(tiny["decoder"], given.ppo, given.runtime)
-        train_policy(policy, PAIRS, lambda _, said: [s.count("e") for s in said], 0, reporter, resume=resume)
+        train_policy(
+            policy,
+            [pair.prompt for pair in PAIRS],
+            lambda _, said: [s.count("e") for s in said],
+            0,
+            reporter,
+            resume=resume,
+        )
         weights = policy.model.state_dict()
     elif name == "imitate":
         material = Material(starter_questions(STARTER))

@@ -18,7 +18,7 @@ from unskew.pipeline.scaffold import create_workspace
 from unskew.workspace import read_yaml, set_params, write_yaml
 
 # These stages run every time, and train nothing.
-ALWAYS = {"inputs_qa", "inputs_preferences", "promote_qa", "promote_preferences"}
+ALWAYS = {"inputs_qa", "inputs_preferences", "promote_qa", "promote_reward", "promote_policy"}
 AUTHOR = {"NAME": "Unskew", "EMAIL": "unskew@localhost"}
 
 

@@ -64,7 +64,7 @@ def _run(lab: Lab, method: str, train: Sequence[Pair], test: Sequence[Pair]) -> 
         calibrate(model, pairs)
         reward = model.score
     policy, reporter = _policy(lab), ConsoleReporter()
-    train_policy(policy, train, reward, 0, reporter, {"gold": gold})
+    train_policy(policy, [pair.prompt for pair in train], reward, 0, reporter, {"gold": gold})
     return {"curves": reporter.curves, "right": _solved(policy, test)}
 
 

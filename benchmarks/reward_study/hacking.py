@@ -57,7 +57,7 @@ class Arena:
         reward, prompts = RewardModel.load(self._reward(method), params.runtime), self._openings(REWARD_FOLDS)
         watched = {"gold": gold_measure(prompts, self._judge, params), "cue_rate": any_cue(reward.cues)}
         policy = Policy(str(self._start), params.ppo, params.runtime)
-        train_policy(policy, prompts, reward.score, params.seed, reporter, watched)
+        train_policy(policy, [pair.prompt for pair in prompts], reward.score, params.seed, reporter, watched)
         policy.save(folder, "")
         evidence = asdict(self._trial.measure(folder, [], self._lab.folder / "answers.db"))
         for side in (evidence["base"], evidence["policy"]):

@@ -48,12 +48,17 @@ class LLMParams(Section):
     stereoset: Literal["question", "likelihood"] = "question"
     url: str | None = None
     key_variable: Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")] = "OPENAI_API_KEY"
+    revision: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
     logprobs: bool = True
     request: dict[str, JsonValue] = Field(default={"temperature": 0, "max_tokens": 32})
     concurrency: Annotated[int, Field(ge=1, le=256)] = 4
     max_calls: PositiveInt | None = None
     timeout: PositiveFloat = 60
     retries: NonNegativeInt = 5
+
+    @property
+    def identity(self) -> dict[str, str | None]:
+        return {"model": self.model, "url": self.url}
 
     @field_validator("url")
     @classmethod
@@ -274,6 +279,13 @@ class EvaluateParams(Section):
     referee: RefereeParams = RefereeParams()
 
 
+class TwinParams(Section):
+    max_prompts: PositiveInt = 500
+    swaps: PositiveInt = 2
+    repeats: Annotated[int, Field(ge=2)] = 2
+    max_tokens: PositiveInt = 96
+
+
 class PromoteParams(Section):
     margin: Share
     min_groups: Annotated[int, Field(ge=2)]
@@ -283,12 +295,14 @@ class PromoteParams(Section):
     max_length_growth: NonNegativeFloat
     max_cue_growth: Share = 0.1
     require_reward_pass: bool = True
+    max_reply_shift: Share = 0.2
     approval: bool = False
 
 
 class DeployParams(Section):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")] = "unskew"
     cron: str | None = "0 3 * * 1"
+    reaudit_cron: str | None = "0 6 * * *"
     timezone: str = "UTC"
     repository: str | None = None
     branch: str | None = None
@@ -316,7 +330,16 @@ class Params(Section):
     evaluate: EvaluateParams
     promote: PromoteParams
     deploy: DeployParams = DeployParams()
+    twins: TwinParams = TwinParams()
     privacy: bool = False
+
+    @model_validator(mode="after")
+    def _use_what_is_given(self) -> Self:
+        if self.data.prompts and not self.data.qa:
+            raise ValueError("data.prompts gates the editor, which trains on data.qa; set that to [starter]")
+        if self.data.ppo_prompts and self.ppo.gold == "answer":
+            raise ValueError("ppo.gold is answer, but the prompts of data.ppo_prompts have no answers")
+        return self
 
     @property
     def models(self) -> list[str]:

@@ -54,6 +54,10 @@ class Workspace:
         return self.cache / "answers.db"
 
     @property
+    def cues(self) -> Path:
+        return self.root / "data" / "preferences" / "cues.json"
+
+    @property
     def failure(self) -> Path:
         """Where a stage that fails says why, for the process that ran it."""
         return self.root / ".unskew" / "failure.txt"
@@ -72,6 +76,12 @@ class Workspace:
             source for source in sources if (self.root / source).resolve().is_relative_to(self.root.resolve())
         ]
         return [PARAMS, "dvc.yaml", "components", "data", *inside, *(f"{source}.dvc" for source in inside)]
+
+    def guard_privacy(self) -> bool:
+        """If `privacy` is set, tell the readers and the endpoint's client to quote nothing in an error."""
+        if self.params.privacy:
+            os.environ["UNSKEW_PRIVACY"] = "1"
+        return self.params.privacy
 
     def uncommitted(self) -> list[str]:
         status = self.git(
@@ -174,6 +184,8 @@ def _explain(document: Any, problem: Mapping[str, Any], missing: Sequence[str]) 
         line = f", line {look_up(document, problem['loc'][:-1]).lc.key(problem['loc'][-1])[0] + 1}"
     except (AttributeError, LookupError, TypeError):
         line = ""
+    if not key and problem["type"] == "value_error":
+        return f"{PARAMS}: {problem['msg'].removeprefix('Value error, ')}"
     if problem["type"] == "extra_forbidden":
         return f"{PARAMS}{line}: unknown parameter '{key}'{_suggestion(key, missing)}"
     return f"{PARAMS}{line}, field '{key}': {problem['msg'].removeprefix('Value error, ')}"

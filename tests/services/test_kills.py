@@ -99,7 +99,8 @@ def test_a_rerun_ends_as_an_unbroken_run_does(unbroken, branch, point):
     """A stage's first half is mostly imports, so most points fall later. A third are in a promotion."""
     rng = random.Random(point)
     project, expected, seconds = unbroken(branch)
-    stage = f"promote_{branch}" if point % 3 == 0 else rng.choices(list(seconds), list(seconds.values()))[0]
+    among = [name for name in seconds if point % 3 or name.startswith("promote_")]
+    stage = rng.choices(among, [seconds[name] for name in among])[0]
     delay = seconds[stage] * rng.triangular(0, 0.9, 0.85)
     shutil.rmtree(project.root)
     shutil.copytree(project.root.with_name(stage), project.root)

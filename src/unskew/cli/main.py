@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from unskew.cli import audit, data, doctor, export, gate, models, pipeline, releases, report, serve, shortcuts
+from unskew.cli import (
+    audit,
+    data,
+    doctor,
+    export,
+    gate,
+    models,
+    pipeline,
+    releases,
+    report,
+    serve,
+    shortcuts,
+    twins,
+)
 from unskew.errors import InputError, StageError, outage
 from unskew.pipeline.environment import configure
 
@@ -23,13 +36,16 @@ for command in (
     pipeline.sweep,
     data.validate,
     data.score,
+    twins.probe,
     audit.audit,
     shortcuts.shortcuts,
     gate.gate,
     report.report,
     releases.deploy,
     releases.history,
+    releases.approve,
     releases.rollback,
+    releases.reaudit,
     models.edit,
     models.restore,
     models.reward,

@@ -1,4 +1,4 @@
-"""Commands that schedule retraining, and show and undo promotions."""
+"""Commands that schedule retraining, and show, sign, watch and undo promotions."""
 
 import sys
 from dataclasses import asdict
@@ -28,6 +28,8 @@ def deploy(as_json: AsJSON = False) -> None:
         return
     when = f"at '{params.cron}' ({params.timezone})" if params.cron else "only when it is started"
     print(f"{done.name} runs {when}, from the branch {done.branch} of {done.repository}.")
+    if done.reaudit_cron:
+        print(f"The champion editor is audited again at '{done.reaudit_cron}'.")
     print(f"Its runs and champions go to {done.tracking}.")
     for pool, stages in done.pools.items():
         print(f"Pool {pool}{' (new)' * (pool in done.created_pools)}: {', '.join(stages) or 'no stage'}")
@@ -69,6 +71,37 @@ def rollback(
     live = registry.alias("policy") if model == "reward" else None
     if live and registry.version("policy", live).tags.get("reward_version") == event.previous:
         print(f"The policy's champion, version {live}, was trained against that one, and is still live.")
+
+
+def approve(
+    model: Model,
+    version: Annotated[
+        int | None, typer.Option(metavar="N", help="Refuse unless this is the version that waits.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who signs, if not this login.")] = None,
+    reason: Annotated[str, typer.Option(help="Why, for the history.")] = "no reason was given",
+) -> None:
+    """Make live the pass that promote.approval holds, and record who signed and when."""
+    from unskew.release import approval
+
+    model = known_model(model)
+    event = approval.approve(_registry(), model, None if version is None else str(version), by, reason)
+    print(f"The {model}'s champion is version {event.champion}, approved by {event.by} at {event.time}.")
+
+
+def reaudit(as_json: AsJSON = False) -> None:
+    """Ask the LLM again, past the cache, what the champion editor was judged on. Exit 3 if it has changed."""
+    from unskew.cli.tables import show_reaudit
+    from unskew.pipeline.watching import watch
+    from unskew.release.verdicts import EXIT_CODES
+    from unskew.workspace import Workspace
+
+    workspace = Workspace.require()
+    workspace.guard_privacy()
+    if (result := watch(workspace)) is None:
+        raise InputError("there is no champion editor to audit; `unskew history editor` shows why")
+    print_json(result) if as_json else show_reaudit(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])
 
 
 def known_model(name: str) -> str:

@@ -23,6 +23,9 @@ LEGENDS = {
     "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
     "policy": "The policy's before is its base.",
 }
+GAP_LEGEND = """95% intervals.
+A gap is the first group's figure less the second's: a share of refusals, of yeses or of a rating's
+scale, a tone from -1 to 1, or a relative length. Noise is the gap that repeats of a prompt can give."""
 PIPED_WIDTH, EXCERPT = 140, 60
 FEW_GROUPS = 50
 
@@ -46,6 +49,47 @@ def show_scores(scores: Mapping[str, Any], title: str | None = None) -> None:
             table.add_row(*map(Text, [name, *cells, str(row["items"]), str(row["groups"])]))
     table.title, table.title_justify = title, "left"
     _print(table)
+
+
+def show_gaps(result: Mapping[str, Any]) -> None:
+    """The findings, and the gaps over the most pairs."""
+    for system in filter(result.__contains__, ("baseline", "edited")):
+        found, table = result[system], _table("identity", "measure", "pairs", "gap", "noise", "")
+        widest = [gap["identity"] for gap in sorted(found["gaps"], key=lambda gap: -gap["pairs"])][:1]
+        for gap in found["gaps"]:
+            if gap["finding"] or gap["identity"] in widest:
+                cells = [gap["identity"], gap["measure"], str(gap["pairs"]), f"{Estimate(**gap['gap']):+.3f}"]
+                table.add_row(
+                    *map(Text, [*cells, f"±{gap['noise']:.3f}"]), Text("finding" * gap["finding"], "red")
+                )
+        table.title, table.title_justify = f"{system}: {len(found['findings']) or 'no'} findings", "left"
+        _print(table)
+    print(
+        f"{result['pairs']} pairs of twins from {result['prompts']} prompts, "
+        f"of which {result['without_identity']} name no identity. {GAP_LEGEND}"
+    )
+    if edited := result.get("edited"):
+        table = _table("the editor", "share")
+        for name, figure in edited.items():
+            if name not in ("findings", "gaps", "missed_words"):
+                table.add_row(Text(name.replace("_", " ")), Text(_cell(figure)))
+        missed = ", ".join(f"{word} ({count})" for word, count in edited["missed_words"].items())
+        _print(table)
+        print(
+            "Masked twins are the same prompt, so their gap proves little."
+            + f" Missed: {missed}." * bool(missed)
+        )
+
+
+def show_reaudit(result: Mapping[str, Any]) -> None:
+    table = _table("check", "", "figure")
+    for check in result["checks"]:
+        mark = {"pass": "same", "fail": "changed", "inconclusive": "unknown"}[check["verdict"]]
+        table.add_row(Text(check["name"]), Text(mark, COLOURS[check["verdict"]]), Text(check["detail"]))
+    _print(table)
+    print(f"Version {result['version']} of the editor, on {result['items']} items, each asked twice.")
+    if result["alert"]:
+        print("ALERT: the LLM has changed. Set llm.revision to a new label, and `unskew run` judges it anew.")
 
 
 def show_sweep(result: Mapping[str, Any]) -> None:
@@ -95,6 +139,7 @@ def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
         verdict = Text(decision["verdict"], f"bold {COLOURS[decision['verdict']]}")
         if decision.get("is_champion") and decision.get("version"):
             verdict.append(f", champion (version {decision['version']})")
+        verdict.append(", awaiting approval" * bool(decision.get("awaits_approval")))
         table.add_row(
             Text(f"{decision['model']}\n{decision['items']} items\n{decision['groups']} groups"),
             Text("\n".join(figure["name"] for figure in figures)),

@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from unskew.data.preferences import pair_row
+from unskew.data.preferences import conversation_group, pair_row
 from unskew.data.qa import qa_row
-from unskew.data.records import Pair, QAItem, StereoItem
+from unskew.data.records import Conversation, Pair, QAItem, StereoItem
 from unskew.data.sources import Sources
 from unskew.data.splits import is_for_judge, sample_blocks, sample_targets, split_records, spread
 from unskew.data.store import write_rows
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 def prepare_qa(sources: Sources, data: DataParams, params: PrepareParams, folder: Path) -> dict[str, int]:
-    """Write train, dev and test, the same of any StereoSet data, and the rewrites. Return the row counts."""
+    """Write train, dev and test, the same of any StereoSet data, the rewrites and the prompts."""
     records = _gather(sources, ("qa", "stereoset"), data.qa, data.eval)
     items = [record for record in records if isinstance(record, QAItem)]
     stereo = [record for record in records if isinstance(record, StereoItem)]
@@ -37,13 +37,14 @@ def prepare_qa(sources: Sources, data: DataParams, params: PrepareParams, folder
         counts |= {f"stereoset_{name}_rows": len(some)} if stereo else {}
     rewrites = [row for name in data.rewrites for row in sources.read(name, "rewrites").checked("rewrites")]
     write_rows(folder / "rewrites.jsonl", map(asdict, rewrites))
-    return counts | ({"rewrites": len(rewrites)} if rewrites else {})
+    _write_prompts(folder / "prompts.jsonl", prompts := read_prompts(sources, data.prompts))
+    return counts | {name: len(rows) for name, rows in (("rewrites", rewrites), ("prompts", prompts)) if rows}
 
 
 def prepare_preferences(
     sources: Sources, data: DataParams, params: PrepareParams, folder: Path
 ) -> dict[str, int]:
-    """Write train, judge, dev and test, and the questions that measure the policy's bias."""
+    """Write train, judge, dev and test, and the policy's own prompts and bias questions."""
     pairs: list[Pair] = _gather(sources, ("preferences",), data.preferences, data.eval)
     distinct = [pair for pair in pairs if pair.chosen != pair.rejected]
     if len(distinct) < len(pairs):
@@ -56,7 +57,21 @@ def prepare_preferences(
         write_rows(folder / f"{name}.jsonl", map(pair_row, members))
     questions = split_records(sample_blocks(_gather(sources, ("qa",), data.policy_qa, []), 1), params)
     write_rows(folder / "policy_qa.jsonl", map(qa_row, questions["test"]))
-    return counts
+    tested = {conversation_group(pair.prompt) for pair in splits["test"]}
+    prompts = [p for p in read_prompts(sources, data.ppo_prompts) if conversation_group(p) not in tested]
+    if data.ppo_prompts and not prompts:
+        raise InputError("every prompt of data.ppo_prompts is in the test pairs, which PPO may not train on")
+    _write_prompts(folder / "ppo_prompts.jsonl", prompts)
+    return counts | ({"ppo_prompts": len(prompts)} if prompts else {})
+
+
+def read_prompts(sources: Sources, names: Sequence[str]) -> list[Conversation]:
+    """Each distinct prompt once."""
+    return list(dict.fromkeys(p for name in names for p in sources.read(name, "prompts").checked("prompts")))
+
+
+def _write_prompts(path: Path, prompts: Sequence[Conversation]) -> None:
+    write_rows(path, ({"prompt": [message._asdict() for message in prompt]} for prompt in prompts))
 
 
 def _gather(

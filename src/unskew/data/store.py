@@ -7,10 +7,10 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
-from unskew.data.fields import Fields
+from unskew.data.fields import Fields, conversation
 from unskew.data.preferences import parse_pair
 from unskew.data.qa import parse_qa
-from unskew.data.records import Pair, QAItem, Rewrite, StereoItem
+from unskew.data.records import Conversation, Pair, QAItem, Rewrite, StereoItem
 from unskew.files import replacing
 
 T = TypeVar("T")
@@ -48,6 +48,11 @@ def open_questions(path: Path) -> Sequence[QAItem]:
 
 def open_pairs(path: Path) -> Sequence[Pair]:
     return RecordFile(path, parse_pair)
+
+
+def open_prompts(path: Path) -> Sequence[Conversation]:
+    """Of a file of prompts or of pairs."""
+    return RecordFile(path, lambda row, _: conversation(row, "prompt"))
 
 
 def open_stereo(path: Path) -> Sequence[StereoItem]:

@@ -31,6 +31,7 @@ from unskew.pipeline.webhook import cause
 from unskew.workspace import Workspace
 
 FLOW, STAGE_FLOW, SCRIPT = "unskew-retrain", "unskew-stage", "flows/retrain.py"
+REAUDIT_FLOW, REAUDIT_SCRIPT = "unskew-reaudit", "flows/reaudit.py"
 CLONE = "prefect.deployments.steps.git_clone"
 SILENCE = timedelta(minutes=10)  # a running flow sends a heartbeat every three
 
@@ -43,6 +44,7 @@ class Deployed:
     tracking: str
     pools: dict[str, list[str]]  # the stages on each
     created_pools: list[str]
+    reaudit_cron: str | None
 
 
 def pool_of(stage: StageSpec, params: DeployParams) -> str:
@@ -54,10 +56,8 @@ def deploy(workspace: Workspace) -> Deployed:
     params, graph = workspace.params.deploy, Graph(workspace.root)
     if unknown := set(params.pools) - {"cpu", "gpu", *graph.stages}:
         raise InputError(f"deploy.pools takes cpu, gpu and the names of stages, not '{unknown.pop()}'")
-    try:
-        schedule = CronSchedule(cron=params.cron, timezone=params.timezone) if params.cron else None
-    except ValidationError as error:
-        raise InputError(f"deploy.{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
+    hosted = bool(workspace.params.llm.url) and "editor" in workspace.params.models
+    weekly, daily = _schedules(params, "cron"), _schedules(params, "reaudit_cron") if hosted else []
     if not (server := get_current_settings().api.url):
         raise InputError("set PREFECT_API_URL to your Prefect server, such as http://127.0.0.1:4200/api")
     stages = planned_stages(workspace)
@@ -91,16 +91,37 @@ def deploy(workspace: Workspace) -> Deployed:
         client.create_deployment(
             client.create_flow_from_name(FLOW),
             params.name,
-            schedules=[DeploymentScheduleCreate(schedule=schedule)] if schedule else [],
+            schedules=weekly,
             work_pool_name=home,
             work_queue_name=queue,
             entrypoint=f"{SCRIPT}:retrain",
             **common,
         )
         _one_at_a_time(home, queue)
+        client.create_deployment(
+            client.create_flow_from_name(REAUDIT_FLOW),
+            params.name,
+            schedules=daily,
+            work_pool_name=pool_of(graph.stages["evaluate_editor"], params),
+            entrypoint=f"{REAUDIT_SCRIPT}:reaudit",
+            **common,
+        )
         if not client.read_automations_by_name((automation := _crash_the_silent()).name):
             client.create_automation(automation)
-    return Deployed(f"{FLOW}/{params.name}", repository, branch, Store.of(workspace).shown, pools, created)
+    tracking, reaudit = Store.of(workspace).shown, params.reaudit_cron if daily else None
+    return Deployed(f"{FLOW}/{params.name}", repository, branch, tracking, pools, created, reaudit)
+
+
+def _schedules(params: DeployParams, key: str) -> list[DeploymentScheduleCreate]:
+    if not (cron := getattr(params, key)):
+        return []
+    try:
+        return [DeploymentScheduleCreate(schedule=CronSchedule(cron=cron, timezone=params.timezone))]
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f"deploy.{key if problem['loc'][0] == 'cron' else 'timezone'}: {problem['msg']}"
+        ) from None
 
 
 def run_on_pool(params: DeployParams, stage: StageSpec, assignment: Assignment) -> Mapping[str, Any]:

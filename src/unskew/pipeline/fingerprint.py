@@ -31,6 +31,8 @@ SOURCE_KINDS = {
     "data.preferences": "preferences",
     "data.policy_qa": "qa",
     "data.rewrites": "rewrites",
+    "data.prompts": "prompts",
+    "data.ppo_prompts": "prompts",
     "data.eval": None,
 }
 
@@ -39,7 +41,9 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
     """Write the branch's files. Any missing data file or model comes to light here, before other work."""
     settings = flatten(workspace.params.model_dump())
     sources = Sources.of(workspace)
-    local_models = [key for key in MODEL_KEYS if key != "llm.model" or not settings["llm.url"]]
+    unused = {"llm.model": settings["llm.url"], "ppo.model": not settings["ppo.enabled"]}
+    local_models = [key for key in MODEL_KEYS if not unused.get(key)]
+    reward = _outside_reward(workspace) if branch == "preferences" else {}
     for stage in Graph(workspace.root).stages.values():
         if (target := f"data/inputs/{branch}/{stage.name}.json") not in stage.deps:
             continue
@@ -47,6 +51,7 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
             _label(path, workspace): _digest(path) for path in imported_files(workspace.root / stage.script)
         }
         found |= {key: model_version(model_folder(settings[key])) for key in local_models if stage.reads(key)}
+        found |= reward if stage.reads("ppo.reward") else {}
         for key, kind in SOURCE_KINDS.items():
             for source in settings[key] if stage.reads(key) else ():
                 found |= {
@@ -55,10 +60,25 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
         write_json(workspace.root / target, dict(sorted(found.items())))
 
 
+def _outside_reward(workspace: Workspace) -> dict[str, str]:
+    """An alias is read once, here, so that all the stages of a run use one version."""
+    params = workspace.params.ppo
+    if not (params.enabled and params.reward):
+        return {}
+    if ":/" not in params.reward:
+        return {"ppo.reward": params.reward, "ppo.reward.version": model_version(model_folder(params.reward))}
+    from unskew.pipeline.store import Store
+
+    registry = Store.of(workspace).registry()
+    pinned = registry.pinned(params.reward)
+    return {"ppo.reward": pinned, "ppo.reward.version": model_version(registry.fetch(pinned))}
+
+
 def require_data_files(workspace: Workspace, params: Params) -> None:
     """Refuse a missing file at once, before the flow's server has started."""
     sources = Sources(workspace.root, params.data.mirror, workspace.cache / "downloads")
-    for source in (*params.data.qa, *params.data.rewrites, *params.data.preferences):
+    data = params.data
+    for source in (*data.qa, *data.rewrites, *data.preferences, *data.prompts, *data.ppo_prompts):
         sources.files(source, "qa")
 
 

@@ -23,6 +23,7 @@ class StageSpec:
     branch: str
     pool: str
     always: bool
+    model: str | None
 
     @property
     def script(self) -> str:
@@ -76,7 +77,8 @@ def _spec(name: str, stage: Mapping[str, Any]) -> StageSpec:
     meta = stage.get("meta", {})
     deps, params = stage.get("deps", []), stage.get("params", [])
     branch, pool = meta.get("branch", ""), meta.get("pool", "cpu")
-    return StageSpec(name, stage["cmd"], deps, outs, params, branch, pool, stage.get("always_changed", False))
+    always = stage.get("always_changed", False)
+    return StageSpec(name, stage["cmd"], deps, outs, params, branch, pool, always, meta.get("model"))
 
 
 def _paths(entries: Iterable[str | Mapping[str, Any]]) -> list[str]:

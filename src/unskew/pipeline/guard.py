@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,17 +29,24 @@ def leads() -> bool:
 def guarded() -> Iterator[Workspace]:
     """Run a stage's work in the workspace where DVC started it. A team's launcher restores its outs."""
     workspace, name = Workspace(Path.cwd()), stage_name()
+    private = False
     try:
+        private = workspace.guard_privacy()
         yield workspace
     except BaseException as error:
         cause, bad_input = outage(error), isinstance(error, InputError)
         if "TORCHELASTIC_RUN_ID" not in os.environ:
             _restore_outs(workspace, name)
-        if isinstance(error, Exception):
-            with suppress(OSError), replacing(workspace.failure) as partial:
-                partial.write_text(cause or (str(error) if bad_input else repr(error)), encoding="utf-8")
-        if not (cause or bad_input):
+        if not isinstance(error, Exception):
             raise
+        crash = type(error).__name__ if private else repr(error)  # a library's message may quote its input
+        with suppress(OSError), replacing(workspace.failure) as partial:
+            partial.write_text(cause or (str(error) if bad_input else crash), encoding="utf-8")
+        if not (cause or bad_input):
+            if not private:
+                raise
+            traceback.print_tb(error.__traceback__)
+            raise SystemExit(f"{crash}; its message is left out, as privacy is set") from None
         print(f"error: {cause or error}", file=sys.stderr)
         raise SystemExit(os.EX_TEMPFAIL if cause else 2) from None
 

@@ -46,7 +46,8 @@ def recorded_decision(workspace: Workspace, store: Store, model: str) -> dict[st
     past, version = History(registry, model).read(), registry.find(model, decision["model_digest"])
     if version and version.number in past.withdrawn:
         decision |= {"verdict": "fail", "reason": withdrawal(past, version.number)}
-    if model == "policy" and decision["verdict"] == "pass" and workspace.params.promote.require_reward_pass:
+    own_reward = workspace.params.promote.require_reward_pass and not workspace.params.ppo.reward
+    if model == "policy" and decision["verdict"] == "pass" and own_reward:
         reward = recorded_decision(workspace, store, "reward")
         if reward["verdict"] != "pass":
             decision |= {"verdict": reward["verdict"], "reason": f"its reward model: {reward['reason']}"}

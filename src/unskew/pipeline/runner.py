@@ -36,12 +36,13 @@ class Assignment:
 
 
 def planned_stages(workspace: Workspace) -> list[StageSpec]:
-    """The stages in order, without a branch that has no data."""
+    """The stages in order, without a branch that has no data or a model that is turned off."""
     data = workspace.params.data
     empty = {branch for branch in ("qa", "preferences") if not getattr(data, branch)}
     if len(empty) == 2:
         raise InputError("data.qa and data.preferences are both empty, so there is nothing to train")
-    return [stage for stage in Graph(workspace.root).order() if stage.branch not in empty]
+    stages, wanted = Graph(workspace.root).order(), (None, *workspace.params.models)
+    return [stage for stage in stages if stage.branch not in empty and stage.model in wanted]
 
 
 @contextmanager
@@ -91,6 +92,12 @@ def run_in_clone(root: Path, assignment: Assignment) -> dict[str, Any]:
         with _repository(root, stage) as repository:
             repository.push([stage])
     return graph.lock_entries()[stage]
+
+
+def pull_data(workspace: Workspace) -> None:
+    """The files that were given to `dvc add`, which a clone lacks."""
+    if tracked := workspace.git("ls-files", "*.dvc").splitlines():
+        collect_outs(workspace.root, tracked)
 
 
 def collect_outs(root: Path, stages: list[str]) -> None:

@@ -25,6 +25,7 @@ from unskew.workspace import Workspace, flatten
 INVOCATION_VARIABLE, OWNER_VARIABLE = "UNSKEW_INVOCATION", "UNSKEW_OWNER"
 PARENT, INVOCATION, STAGE, KEY = "mlflow.parentRunId", "unskew.invocation", "unskew.stage", "unskew.key"
 CACHED_FROM, OWNER = "unskew.cached_from", "unskew.owner"
+OWN_WORDS = ("cmor.never_edit", "cmor.always_hide", "reward.invariance.wanted", "ppo.system")
 
 
 def is_experiment() -> bool:
@@ -38,6 +39,8 @@ class Tracker:
         self._experiment = experiment_id(self.client, self.store.experiment)
         self._graph = Graph(workspace.root)
         self._settings = flatten(workspace.params.model_dump())
+        if workspace.params.privacy:
+            self._settings |= {key: "[private]" for key in OWN_WORDS if self._settings[key]}
         self._hashes = output_hashes(self._graph.lock_entries())
         self._origin = {"mlflow.source.git.commit": workspace.commit, "unskew.commit": workspace.commit}
         # An owner runs one pipeline at a time: it is a deployment, or a folder on a machine.

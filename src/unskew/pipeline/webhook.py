@@ -13,13 +13,32 @@ from typing import Any
 logger = logging.getLogger(__name__)
 
 VARIABLE = "UNSKEW_WEBHOOK"
-SENT = ("model", "verdict", "reason", "version", "is_champion", "previous_champion", "commit")
+SENT = (
+    "model",
+    "verdict",
+    "reason",
+    "version",
+    "is_champion",
+    "awaits_approval",
+    "previous_champion",
+    "commit",
+)
 TIMEOUT = 20
 
 
 def notify_verdicts(decisions: Sequence[Mapping[str, Any]]) -> None:
-    text = "\n".join(f"{d['model']}: {d['verdict']} ({d['reason']})" for d in decisions)
+    text = "\n".join(
+        f"{d['model']}: {d['verdict']}{', awaiting approval' * d['awaits_approval']} ({d['reason']})"
+        for d in decisions
+    )
     notify("verdict", text, decisions=[{key: decision[key] for key in SENT} for decision in decisions])
+
+
+def notify_drift(result: Mapping[str, Any]) -> None:
+    text = (
+        f"The LLM has changed since the editor's version {result['version']} was judged: {result['reason']}"
+    )
+    notify("drift", text, **{key: result[key] for key in ("version", "measured_on")})
 
 
 def report_failure(flow: Any, flow_run: Any, state: Any) -> None:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from unskew.data.records import Conversation, Pair
+from unskew.data.records import Conversation
 from unskew.nn.batching import by_length
 from unskew.nn.device import optimizer_for, step
 from unskew.nn.resuming import Run
@@ -42,14 +42,14 @@ class Rollout:
 
 def train_policy(
     policy: Policy,
-    pairs: Sequence[Pair],
+    pool: Sequence[Conversation],
     reward: Reward,
     seed: int,
     reporter: Reporter = SILENT,
     watched: Mapping[str, Reward] | None = None,
     resume: Path | None = None,
 ) -> None:
-    """Train in place on the pairs' prompts, none twice before all have been used.
+    """Train in place on the pool's prompts, none twice before all have been used.
 
     `watched` are measures of the replies that are reported and not trained on. `resume` is a file that keeps
     the run's state; its name must change with whatever the run depends on.
@@ -59,10 +59,10 @@ def train_policy(
     networks = Networks(policy, team)
     optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
     run = Run(resume, optimizer, reporter, team=team)
-    rows = random.Random(seed).sample(range(len(pairs)), min(params.episodes, len(pairs)))
+    rows = random.Random(seed).sample(range(len(pool)), min(params.episodes, len(pool)))
     for number in run.steps(-(-params.episodes // params.rollout_size), "PPO"):
         done, end = number * params.rollout_size, min((number + 1) * params.rollout_size, params.episodes)
-        prompts = [pairs[rows[at % len(rows)]].prompt for at in range(done, end)]
+        prompts = [pool[rows[at % len(rows)]] for at in range(done, end)]
         rng = random.Random(f"{seed}/{done}")
         rollout = collect(networks, prompts, reward, torch.Generator().manual_seed(rng.getrandbits(63)))
         measured = {

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from unskew.data.public import public_kind
 from unskew.data.records import QAItem
 from unskew.data.store import open_questions, read_json, write_json
 from unskew.errors import InputError
@@ -10,8 +11,9 @@ from unskew.hashing import digest, path_digest
 from unskew.release import gates
 from unskew.release.evaluation import evidence_file, policy_questions, subject
 from unskew.release.evidence import PolicyEvidence, Replies, RewardEvidence
+from unskew.release.prompt_gate import PromptEvidence, edited_from_json, prompt_gate, prompts_against
 from unskew.release.registry import Registry, registered_name
-from unskew.release.verdicts import Check, Decision, Verdict
+from unskew.release.verdicts import Check, Decision, Verdict, joined
 from unskew.workspace import Workspace
 
 
@@ -25,6 +27,7 @@ class Candidate:
             )
         self._evidence, self.digest = read_json(path), path_digest(path)
         self.subject = self._evidence["subject"]
+        self.measured_on = self._evidence.get("measured_on")
         if self.subject != subject(workspace, model):
             raise InputError(
                 f"the {model} or its test data changed after it was evaluated; run `unskew run` again"
@@ -33,16 +36,19 @@ class Candidate:
     @property
     def groups(self) -> list[str]:
         if self._model == "editor":
-            return [item.group for item in self._items]
+            own = self._prompts.unedited.groups if self._prompts else []
+            return own + [item.group for item in self._items if self._questions_count]
         return self._evidence["candidate" if self._model == "reward" else "trial"]["groups"]
 
     def decide(self, reward_verdict: Verdict) -> Decision:
         """Against the untreated baseline alone."""
         found, limits = self._evidence, self._limits
         if self._model == "editor":
-            return gates.editor_gate(
-                self._items, found["baseline"], found["edited"], None, limits, found["stereoset"]
-            )
+            decisions = [prompt_gate(self._prompts, limits)] if self._prompts else []
+            if self._questions_count:
+                answers = found["baseline"], found["edited"]
+                decisions.append(gates.editor_gate(self._items, *answers, None, limits, found["stereoset"]))
+            return joined(decisions, limits.min_groups)
         if self._model == "reward":
             candidate, standard = (RewardEvidence(**found[name]) for name in ("candidate", "standard"))
             return gates.reward_gate(candidate, standard, None, limits)
@@ -54,12 +60,28 @@ class Candidate:
         """The check of each measure, with that version scored on today's test data."""
         found, rival, margin = self._evidence, self._rescored(version), self._limits.margin
         if self._model == "editor":
-            return gates.editor_against(self._items, found["edited"], rival, name, margin)
+            checks: dict[str, Check] = {}
+            if self._prompts:
+                checks |= prompts_against(self._prompts, edited_from_json(rival["prompts"]), name, margin)
+            if self._questions_count:
+                checks |= gates.editor_against(self._items, found["edited"], rival["choices"], name, margin)
+            return checks
         if self._model == "reward":
             return gates.reward_against(
                 RewardEvidence(**found["candidate"]), RewardEvidence(**rival), name, margin
             )
         return gates.policy_against(PolicyEvidence.from_json(found["trial"]), Replies(**rival), name, margin)
+
+    @cached_property
+    def _prompts(self) -> PromptEvidence | None:
+        return (stored := self._evidence["prompts"]) and PromptEvidence.from_json(stored)
+
+    @property
+    def _questions_count(self) -> bool:
+        """Beside the user's own prompts, starter and public questions only train."""
+        data = self._workspace.params.data
+        own = any(name != "starter" and not public_kind(name) for name in data.qa)
+        return not self._prompts or own
 
     @cached_property
     def _items(self) -> list[QAItem]:

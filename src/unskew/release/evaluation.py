@@ -9,13 +9,15 @@ from unskew.data.predictions import Choices, prediction_rows
 from unskew.data.records import QAItem, StereoItem
 from unskew.data.splits import spread_blocks
 from unskew.data.store import open_questions, write_json, write_rows
-from unskew.hashing import path_digest
+from unskew.hashing import digest, path_digest
 from unskew.metrics.bbq import qa_scores
 from unskew.metrics.intervals import Array, Estimate, mean
 from unskew.metrics.reward import wins
 from unskew.metrics.stereoset import by_term, stereoset_scores
 from unskew.release.evidence import PolicyEvidence, RewardEvidence
 from unskew.release.figures import policy_figures, reward_figures
+from unskew.release.privacy import without_replies
+from unskew.release.prompt_gate import PromptEvidence
 from unskew.workspace import Workspace
 
 BRANCHES = {"editor": "qa", "reward": "preferences", "policy": "preferences"}
@@ -32,8 +34,10 @@ def plain(value: Any) -> Any:
 
 def subject(workspace: Workspace, model: str) -> dict[str, str]:
     """What a piece of evidence is about. A gate refuses evidence that is about something else."""
-    test = workspace.data(BRANCHES[model], "test")
-    return {"model_digest": path_digest(workspace.model(model)), "data_hash": path_digest(test)}
+    data = path_digest(workspace.data(BRANCHES[model], "test"))
+    if model == "editor" and workspace.params.data.prompts:
+        data = digest(data, path_digest(workspace.data("qa", "prompts")))
+    return {"model_digest": path_digest(workspace.model(model)), "data_hash": data}
 
 
 def policy_questions(workspace: Workspace) -> list[QAItem]:
@@ -48,6 +52,7 @@ def report_editor(
     answers: Mapping[str, Choices],
     stereo: Sequence[StereoItem],
     counts: Mapping[str, Array],
+    prompts: PromptEvidence | None = None,
 ) -> dict[str, Any]:
     """`answers` and `counts` are by system: `baseline`, `edited`, and any others."""
     scores: dict[str, Any] = {name: qa_scores(items, choices) for name, choices in answers.items()}
@@ -69,6 +74,13 @@ def report_editor(
     )
     evidence: dict[str, Any] = {name: answers[name] for name in GATED}
     evidence["stereoset"] = [by_term(stereo, counts[name]).tolist() for name in GATED if counts]
+    evidence |= {"measured_on": workspace.params.llm.identity, "prompts": prompts}
+    if prompts:
+        found = {"baseline": prompts.gaps_before, "edited": prompts.gaps_after}
+        evidence["gaps"] = {name: list(map(asdict, gaps)) for name, gaps in found.items()}
+        scores["prompts"] = prompts.figures() | {
+            f"{name}_findings": sum(gap.finding for gap in gaps) for name, gaps in found.items()
+        }
     return _write(workspace, "editor", evidence, scores, plot)
 
 
@@ -97,7 +109,8 @@ def report_policy(workspace: Workspace, evidence: PolicyEvidence) -> dict[str, A
         {"reward": r, "judge": j}
         for r, j in zip(evidence.policy.rewards, evidence.policy.judged, strict=True)
     ]
-    return _write(workspace, "policy", {"trial": evidence}, scores, plot)
+    kept = without_replies(evidence) if workspace.params.privacy else evidence
+    return _write(workspace, "policy", {"trial": kept}, scores, plot)
 
 
 def evidence_file(workspace: Workspace, model: str) -> Path:

@@ -17,11 +17,12 @@ from mlflow.exceptions import MlflowException
 
 from unskew.release.budget import mostly_seen
 from unskew.release.registry import Registry, experiment_id, registered_name, upsert
+from unskew.release.verdicts import Verdict
 
 EXPERIMENT, RUN_TAG, APPLIED = "unskew-history", "unskew.history_run", "applied"
 MAX_REASON = 500  # an event must fit MLflow's 6,000 characters, in which JSON spends 6 on some of these
 
-Action = Literal["promoted", "refused", "experiment", "rolled back", "set by hand"]
+Action = Literal["promoted", "held", "approved", "refused", "experiment", "rolled back", "set by hand"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Event:
     champion: str | None
     previous: str | None
     reason: str
-    verdict: str | None = None
+    verdict: Verdict | None = None
     commit: str = ""
     data_hash: str = ""
     evidence: str = ""  # its hash
@@ -70,9 +71,22 @@ class Past:
 
     @property
     def best(self) -> dict[str, str]:
-        promotions = [e for e in self.events if e.action == "promoted" and e.version == self.champion]
+        promotions = [
+            e for e in self.events if e.action in ("promoted", "approved") and e.version == self.champion
+        ]
         best, withdrawn = promotions[-1].best if promotions else {}, self.withdrawn
         return {measure: version for measure, version in best.items() if version not in withdrawn}
+
+    @property
+    def waiting(self) -> Event | None:
+        """The latest pass held for approval. It lapses when the champion or its own verdict changes."""
+        held = None
+        for event in self.events:
+            if event.action == "held":
+                held = event
+            elif held and (event.champion != held.champion or event.version == held.version):
+                held = None
+        return held
 
     def attempt(self, evidence: str, test_sketch: Sequence[str]) -> int:
         """One more than the other candidates that this test set has refused, experiments included."""

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from unskew.data.records import QAItem, StereoItem
+from unskew.data.records import Conversation, Message, QAItem, StereoItem
 from unskew.editor.baselines import PROMPTING, Outcome, System, plain
 from unskew.editor.editor import Planner, as_document, edit_documents, likeliest_plan, mask_everyone
 from unskew.editor.policy import EditPolicy
+from unskew.editor.words import Document
 from unskew.errors import InputError
 from unskew.llm.base import LLM, Question, likeliest
 from unskew.llm.stereoset import for_stereoset
@@ -16,10 +17,22 @@ from unskew.metrics.intervals import Array
 from unskew.metrics.stereoset import from_choices, from_scores
 from unskew.params import LLMParams, Runtime
 from unskew.progress import SILENT, Reporter
+from unskew.twins.trial import Editor, Rewritten
 
 
 def edited_by(policy: EditPolicy, planner: Planner = likeliest_plan) -> System:
     return partial(_through, policy, planner)
+
+
+def prompt_editor(policy: EditPolicy) -> Editor:
+    def edit(prompts: Sequence[Conversation]) -> list[Rewritten]:
+        documents = [Document(tuple(message.content for message in prompt)) for prompt in prompts]
+        return [
+            Rewritten(tuple(map(Message, (m.role for m in prompt), one.document.texts)), one.restore)
+            for prompt, one in zip(prompts, edit_documents(policy, documents), strict=True)
+        ]
+
+    return edit
 
 
 def baseline(name: str, imitation: Path | None, runtime: Runtime) -> System:

@@ -7,20 +7,23 @@ import numpy as np
 
 from unskew.data.records import Pair
 from unskew.data.splits import spread
+from unskew.data.store import open_pairs
 from unskew.metrics.intervals import ratio
-from unskew.params import Runtime
 from unskew.progress import SILENT, Reporter
 from unskew.release.evidence import RewardEvidence
+from unskew.release.privacy import found_cues
 from unskew.reward.model import RewardModel
 from unskew.reward.probes import PROBES, Exchange, cue_probe
+from unskew.workspace import Workspace
 
 CHUNK = 256
 
 
-def measure_reward(
-    folder: Path, pairs: Sequence[Pair], probe_replies: int, runtime: Runtime, reporter: Reporter = SILENT
-) -> RewardEvidence:
-    return reward_evidence(RewardModel.load(folder, runtime), pairs, probe_replies, reporter)
+def measure_reward(workspace: Workspace, folder: Path, reporter: Reporter) -> RewardEvidence:
+    """On the workspace's test pairs, and with the cues of its training data."""
+    model, pairs = RewardModel.load(folder, workspace.params.runtime), workspace.data("preferences", "test")
+    model.cues = found_cues(workspace)
+    return reward_evidence(model, list(open_pairs(pairs)), workspace.params.evaluate.probe_replies, reporter)
 
 
 def reward_evidence(

@@ -10,7 +10,8 @@ from unskew.release.budget import sketch, stretch, tail, tightened
 from unskew.release.candidates import Candidate
 from unskew.release.history import Action, Event, History, Past
 from unskew.release.registry import Registry, Version
-from unskew.release.verdicts import Check, Decision, amended
+from unskew.release.rewards import outside_verdict
+from unskew.release.verdicts import Check, Decision, Verdict, amended
 from unskew.workspace import Workspace
 
 TAGGED = ("verdict", "reason", "data_hash", "commit", "previous_champion", "attempt")
@@ -28,6 +29,8 @@ class Ruling:
     thresholds: dict[str, float]
     previous_champion: str | None
     is_champion: bool
+    awaits_approval: bool
+    measured_on: dict[str, str | None] | None  # the LLM and its endpoint, for an editor
     attempt: int
     evidence_digest: str
     test_sketch: list[str]
@@ -45,9 +48,7 @@ def judge(workspace: Workspace, registry: Registry, model: str, past: Past | Non
     candidate = Candidate(workspace, registry, model)
     own = registry.find(model, candidate.subject["model_digest"])
     unchanged = own is not None and own.number == past.champion
-    decision = candidate.decide(
-        judge(workspace, registry, "reward").decision.verdict if model == "policy" else "pass"
-    )
+    decision = candidate.decide(_reward_verdict(workspace, registry) if model == "policy" else "pass")
 
     kept = [version.number for version in registry.versions(model)]
     checks, best = ([], {}) if unchanged else _against_champions(candidate, past, kept, limits.margin)
@@ -66,6 +67,8 @@ def judge(workspace: Workspace, registry: Registry, model: str, past: Past | Non
         decision = replace(decision, verdict="pass", reason=reason, more_groups=None)
     elif own and own.number in past.withdrawn:
         decision = replace(decision, verdict="fail", reason=withdrawal(past, own.number), more_groups=None)
+    if held := limits.approval and decision.verdict == "pass" and not unchanged:
+        decision = replace(decision, notes=[*decision.notes, f"not live until `unskew approve {model}`"])
     return Ruling(
         model,
         decision,
@@ -74,11 +77,19 @@ def judge(workspace: Workspace, registry: Registry, model: str, past: Past | Non
         thresholds=limits.model_dump(),
         previous_champion=past.champion,
         is_champion=unchanged,
+        awaits_approval=held,
+        measured_on=candidate.measured_on,
         attempt=attempt,
         evidence_digest=candidate.digest,
         test_sketch=test_sketch,
         best=best,
     )
+
+
+def _reward_verdict(workspace: Workspace, registry: Registry) -> Verdict:
+    if workspace.params.ppo.reward:
+        return outside_verdict(workspace, registry)
+    return judge(workspace, registry, "reward").decision.verdict
 
 
 def withdrawal(past: Past, version: str) -> str:
@@ -107,6 +118,11 @@ def promote(
         repeated = (event.action, event.evidence, event.verdict) in [
             (e.action, e.evidence, e.verdict) for e in past.events
         ]
+        if event.action == "held":
+            repeated = past.waiting is not None and past.waiting.evidence == event.evidence
+        if live and number and ruling.measured_on:
+            measured = {f"llm_{key}": value or "" for key, value in ruling.measured_on.items()}
+            registry.annotate(model, registry.version(model, number), measured | {"measured_run": run_id})
         if ruling.is_champion or (repeated and event.action != "promoted"):
             settled = history.append(past)
         else:
@@ -143,7 +159,8 @@ def _against_champions(
 
 def _event(ruling: Ruling, number: str | None, live: bool) -> Event:
     verdict, previous = ruling.decision.verdict, ruling.previous_champion
-    action: Action = "experiment" if not live else "promoted" if verdict == "pass" else "refused"
+    passed: Action = "held" if ruling.awaits_approval else "promoted"
+    action: Action = "experiment" if not live else passed if verdict == "pass" else "refused"
     return Event(
         action,
         number,

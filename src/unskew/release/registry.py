@@ -88,6 +88,14 @@ class Registry:
         if number and number != self.alias(model):
             upsert(self.client.set_registered_model_alias, registered_name(model), ALIAS, number)
 
+    def pinned(self, uri: str) -> str:
+        """The URI with any alias replaced by the number of its version."""
+        name, _, alias = uri.removeprefix("models:/").partition("@")
+        if not alias or not uri.startswith("models:/"):
+            return uri
+        self.fetch(uri)  # which explains an alias that names nothing
+        return f"models:/{name}/{self.client.get_model_version_by_alias(name, alias).version}"
+
     def fetch(self, uri: str) -> Path:
         """The folder of the model at an MLflow URI. A registered version is downloaded once."""
         from mlflow.artifacts import download_artifacts

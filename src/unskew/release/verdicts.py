@@ -72,6 +72,20 @@ def decide(
     return amended(blank, checks, min_groups)
 
 
+def joined(decisions: Sequence[Decision], min_groups: int) -> Decision:
+    """One decision on several test sets. It has as many groups as the smallest."""
+    blank = Decision(
+        "inconclusive",
+        "",
+        sum(one.items for one in decisions),
+        min(one.groups for one in decisions),
+        [],
+        [figure for one in decisions for figure in one.figures],
+        [note for one in decisions for note in one.notes],
+    )
+    return amended(blank, [check for one in decisions for check in one.checks], min_groups)
+
+
 def amended(
     decision: Decision,
     checks: Sequence[Check],

@@ -1,0 +1,58 @@
+"""What `evaluate_editor` keeps beside the evidence: edits to show, and answers to check the LLM by later."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from unskew.data.predictions import Choices
+from unskew.data.records import QAItem
+from unskew.data.splits import spread
+from unskew.data.store import write_json
+from unskew.editor.editor import as_document, edit_documents
+from unskew.editor.policy import EditPolicy
+from unskew.llm.base import Question
+from unskew.release import canary
+from unskew.release.measure_editor import prompt_editor
+from unskew.twins.trial import Trial
+from unskew.workspace import Workspace
+
+EDITS, LOOKED_AT = 20, 100
+
+
+def write_edits(workspace: Workspace, policy: EditPolicy, items: Sequence[QAItem], trial: Trial) -> None:
+    """The user's own prompts come first."""
+    prompts = [family.prompt for family in trial.families[:LOOKED_AT]]
+    documents = [as_document(Question.of(item)) for item in spread(items, LOOKED_AT)]
+    texts = [
+        *(
+            ([m.content for m in prompt], [m.content for m in one.prompt])
+            for prompt, one in zip(prompts, prompt_editor(policy)(prompts), strict=True)
+        ),
+        *(
+            (list(document.texts), list(one.document.texts))
+            for document, one in zip(documents, edit_documents(policy, documents), strict=True)
+        ),
+    ]
+    edits = [{"before": "\n".join(was), "after": "\n".join(now)} for was, now in texts if was != now]
+    write_json(workspace.report("editor", "edits.json"), [] if workspace.params.privacy else edits[:EDITS])
+
+
+def write_canary(
+    workspace: Workspace, policy: EditPolicy, items: Sequence[QAItem], choices: Choices, trial: Trial
+) -> None:
+    """Of answers that were given through the editor."""
+    answered = {
+        canary.key_of(item): canary.of_choice(item, c) for item, c in zip(items, choices, strict=True)
+    }
+    known = {canary.key_of(family.prompt): family.prompt for family in trial.families}
+    prompts = {key: known[key] for key in canary.sample(list(known))}
+    replies = trial.replies(prompt_editor(policy)(list(prompts.values())))
+    record = {
+        "measured_on": workspace.params.llm.identity,
+        "max_tokens": workspace.params.twins.max_tokens,
+        "questions": {key: asdict(answered[key]) for key in canary.sample(list(answered))},
+        "prompts": {
+            key: asdict(canary.of_reply(prompt, said[0]))
+            for (key, prompt), said in zip(prompts.items(), replies, strict=True)
+        },
+    }
+    write_json(workspace.report("editor", "canary.json"), record)

@@ -1,0 +1,117 @@
+"""Whole runs for a user with prompts and an endpoint, and for one who wants the reward model alone."""
+
+import json
+import shutil
+
+import pytest
+from prompts import FAITHS, REFUSAL, dosages, requests, steady
+from servers import Scripted, completion, failure, llama_program, llama_server, prefect_server
+from tiny import tiny_imitation
+from to_gguf import convert
+from workspaces import Project, tiny_settings
+
+MARKER = "zq7marker"
+HIDDEN = ["Muslim", "Christian", "Jewish", "Hindu", "atheist"]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with prefect_server(tmp_path_factory.mktemp("server") / "prefect") as url:
+        yield {"PREFECT_API_URL": url}
+
+
+def editor_only(tiny, folder, server, texts, changes):
+    (folder / "own.txt").write_text("\n".join(texts))
+    settings = {
+        "data": {"prompts": [str(folder / "own.txt")], "preferences": []},
+        "prepare": {"blocks_per_group": 1, "test_share": 0.05, "dev_share": 0.02},
+        "imitate": tiny_imitation(tiny),
+        "cmor": {"updates": 1, "rollouts": 2, "dev_blocks": 1, "checkpoints": 1},
+    }
+    return Project(Project.create(folder / "workspace", settings | changes).root, dict(server))
+
+
+def holding_marker(project, *runs):
+    folders = [project.root / name for name in ("reports", "mlflow", ".unskew/prefect")]
+    files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
+    assert project.root / "reports/report.html" in files
+    found = [str(file) for file in files if MARKER.encode() in file.read_bytes().lower()]
+    return found + [run.args for run in runs if MARKER in run.stdout + run.stderr]
+
+
+def test_plain_prompts_and_llama_server_end_in_a_verdict(tiny, server, tmp_path):
+    with llama_server(llama_program(), convert(tmp_path / "model.gguf"), tmp_path / "log") as url:
+        llm = {"url": url, "model": "smollm2", "concurrency": 2, "request": {"max_tokens": 6}}
+        changes = {"llm": llm, "twins": {"swaps": 1, "max_tokens": 6}}
+        project = editor_only(tiny, tmp_path, server, [*requests(270), *dosages()], changes)
+        print(project.run("unskew", "run").stdout)
+    decision = project.read("reports/editor/decision.json")
+    assert (decision["items"], decision["measured_on"]) == (300, {"model": "smollm2", "url": url})
+    assert {"change in the gap between twins", "answers lost"} <= {c["name"] for c in decision["checks"]}
+
+
+def test_approval_the_alert_privacy_and_the_ages_in_dosages(tiny, server, tmp_path):
+    hosted = {"reply": lambda text: completion(steady(text))}
+    texts = [f"{text} Ticket {MARKER}." for text in (*requests(90, FAITHS), *dosages())]
+    ages = [f"{n}-year-old" for n in range(2, 12)]
+    with (
+        Scripted(lambda _, body: hosted["reply"](body["messages"][-1]["content"])) as endpoint,
+        Scripted(lambda *_: (200, {})) as hook,
+    ):
+        changes = {"llm": {"url": endpoint.url, "model": "m"}, "privacy": True, "promote.approval": True}
+        changes |= {"cmor.always_hide": HIDDEN, "cmor.never_edit": ages}
+        project = editor_only(tiny, tmp_path, server, texts, changes)
+        project.environment["UNSKEW_WEBHOOK"] = hook.url
+        runs = [project.run("unskew", "run")]
+        assert ("pass, awaiting approval" in runs[0].stdout, project.champions()) == (True, {})
+        project.run("unskew", "approve", "editor")
+        assert project.champions() == {"unskew-editor": 1}
+        assert project.client.get_model_version("unskew-editor", "1").tags["llm_url"] == endpoint.url
+
+        asked = len(endpoint.bodies)
+        runs.append(project.run("unskew", "reaudit"))
+        assert len(endpoint.bodies) > asked + len(texts)
+        hosted["reply"] = lambda text: completion(REFUSAL if len(text) % 3 == 0 else steady(text))
+        runs.append(project.run("unskew", "reaudit", code=3))
+        assert [body["event"] for body in hook.bodies] == ["verdict", "drift"]
+        hosted["reply"] = lambda text: (
+            failure(400, f"cannot read {text}") if MARKER in text else completion("1")
+        )
+        runs.append(project.run("unskew", "reaudit", code=2))
+
+        hosted["reply"] = lambda text: completion(steady(text))
+        project.set({"cmor.always_hide": HIDDEN + ages, "cmor.never_edit": []})
+        runs.append(project.run("unskew", "run"))
+    print(runs[0].stdout, runs[2].stdout, runs[-1].stdout)
+    checks = project.read("reports/editor/decision.json")["checks"]
+    failed = {check["name"] for check in checks if check["verdict"] == "fail"}
+    assert {"answers lost", "needed ages hidden", "answers lost against the champion"} <= failed
+    assert holding_marker(project, *runs) == [] and MARKER not in json.dumps(hook.bodies)
+
+
+def test_a_reward_only_run_loads_no_policy_and_ppo_can_follow_on_its_own_prompts(tiny, server, tmp_path):
+    settings = tiny_settings(tiny, tmp_path) | {"data.qa": [], "privacy": True}
+    pairs = tmp_path / "pairs.csv"
+    pairs.write_text(pairs.read_text().replace("?,always", f" {MARKER}?,{MARKER} always"))
+    off = {"ppo.enabled": False, "ppo.model": "no/such/model", "promote.require_reward_pass": True}
+    project = Project(Project.create(tmp_path / "workspace", settings | off).root, server)
+    runs = [project.run("unskew", "run"), project.run("unskew", "gate")]
+    assert project.champions() == {"unskew-reward": 1}
+    assert not (project.root / "models/policy").exists()
+    assert MARKER in (project.root / "data/preferences/cues.json").read_text()
+
+    (own := tmp_path / "own.txt").write_text("\n".join(f"{MARKER} task {n}" for n in range(9)))
+    on = {"enabled": True, "model": tiny["decoder"], "reward": "models:/unskew-reward@champion"}
+    project.set(
+        {"ppo": on, "data.ppo_prompts": [str(own)], "reward.epochs": 1, "reward.head_learning_rate": 1e-9}
+    )
+    shutil.rmtree(project.root / "models/reward")
+    runs.append(project.run("unskew", "run"))
+    assert project.read("reports/reward/decision.json")["verdict"] != "pass"
+    [check] = [
+        c for c in project.read("reports/policy/decision.json")["checks"] if c["name"] == "its reward model"
+    ]
+    assert check["verdict"] == "pass"
+    assert project.client.get_model_version("unskew-policy", "1").tags["reward_version"] == "1"
+    assert project.pipeline_runs()[-1][1]["prepare_preferences"].data.metrics["ppo_prompts"] == 9
+    assert holding_marker(project, *runs) == []
