@@ -158,7 +158,7 @@ def tokenizer(tiny):
     return load_tokenizer(tiny["decoder"])
 
 
-TEXTS = st.text(st.sampled_from([*"ab {}%#'\"\\\n\r\t", "é", "🙂"]), max_size=12)
+TEXTS = st.text(st.sampled_from([*"ab {}%#'\"\\\n\r\t", "é", "\xa0", "🙂"]), max_size=12)
 
 
 @given(system=TEXTS.filter(bool), template=st.sampled_from(["", "\n", "  "]).map(lambda s: s + CHAT_TEMPLATE))

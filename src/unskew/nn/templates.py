@@ -11,7 +11,7 @@ from typing import Any
 # As `data.fields.clean` does, but for Unicode normalisation, which Jinja lacks.
 _PROMPT_AND_REPLY = r"""{% set cleaned = namespace(turns=[]) %}
 {% for turn in messages %}
-{% set said = (turn.content or '') | replace('\r\n', '\n') | trim %}
+{% set said = (turn.content or '') | replace('\r\n', '\n') | replace('\xa0', ' ') | trim %}
 {% set cleaned.turns = cleaned.turns + [{'role': turn.role, 'content': said}] %}
 {% endfor %}
 {% set scored_reply = cleaned.turns[-1].content %}
