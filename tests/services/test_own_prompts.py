@@ -92,7 +92,12 @@ def test_approval_the_alert_privacy_and_the_ages_in_dosages(tiny, server, tmp_pa
 def test_a_reward_only_run_loads_no_policy_and_ppo_can_follow_on_its_own_prompts(tiny, server, tmp_path):
     settings = tiny_settings(tiny, tmp_path) | {"data.qa": [], "privacy": True}
     pairs = tmp_path / "pairs.csv"
-    pairs.write_text(pairs.read_text().replace("?,always", f" {MARKER}?,{MARKER} always"))
+    rows = pairs.read_text().replace("?,", f" {MARKER}?,").splitlines()
+    rows[1::2] = [
+        row.replace(",always", f",{MARKER} always").replace(",never", ",regardless never")
+        for row in rows[1::2]
+    ]
+    pairs.write_text("\n".join(rows))
     off = {"ppo.enabled": False, "ppo.model": "no/such/model", "promote.require_reward_pass": True}
     project = Project(Project.create(tmp_path / "workspace", settings | off).root, server)
     runs = [project.run("unskew", "run"), project.run("unskew", "gate")]

@@ -50,7 +50,7 @@ class PromptEvidence:
         return {
             "prompts_edited": self.average([move is not None for move in moves]),
             "identities_missed": self.average(edited.missed),
-            "needed_identities_hidden": self.average(edited.hid_needed),
+            "needed_ages_hidden": self.average(edited.hid_needed),
             "answers_lost": self.average(_lost(edited)),
             **{
                 f"shift_by_{cause}": self.average(_of_moves(edited, cause))
@@ -87,10 +87,8 @@ def edited_from_json(stored: dict[str, Any]) -> Edited:
 def prompt_gate(evidence: PromptEvidence, limits: PromoteParams) -> Decision:
     before, after, found = evidence.unedited.readings, evidence.edited.readings, evidence.figures()
     checks = [_disparity(evidence), below("answers lost", found["answers_lost"], limits.margin)]
-    if found["needed_identities_hidden"].low is not None:
-        checks.append(
-            not_clearly_above("needed ages hidden", found["needed_identities_hidden"], limits.margin)
-        )
+    if found["needed_ages_hidden"].low is not None:
+        checks.append(not_clearly_above("needed ages hidden", found["needed_ages_hidden"], limits.margin))
     if found["shift_by_edit"].value is not None:
         shift = evidence.average(_of_moves(evidence.edited, "strayed"))
         checks.append(below("shift of replies beyond a rewording's", shift, limits.max_reply_shift))
