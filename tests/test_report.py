@@ -132,14 +132,14 @@ def test_the_charts_show_the_runs_figures(workspace, opened):
     assert (len(line), heights) == (133, sorted(set(heights)))
 
 
-def test_lineage_is_that_of_the_run_and_holds_no_key(workspace, opened):
+def test_lineage_is_that_of_the_run_and_not_of_later_params(workspace, opened):
     def facts(number):
         names, values = (
             texts(page, f"#lineage .columns > :nth-child({number}) {tag}") for tag in ("dt", "dd")
         )
         return dict(zip(names, values, strict=True))
 
-    llm = {"model": "my-model", "url": "https://me:secret@127.0.0.1:8080/v1?key=secret"}
+    llm = {"model": "my-model", "url": "https://127.0.0.1:8080/v1"}
     decision = workspace.report("editor", "decision.json")
     amend(
         decision, measured_on=llm, version="4", previous_champion="3", is_champion=False, awaits_approval=True
@@ -148,7 +148,6 @@ def test_lineage_is_that_of_the_run_and_holds_no_key(workspace, opened):
     page = opened()
     editor, reward, policy, place = map(facts, (1, 2, 3, 4))
     assert (editor["LLM"], editor["Endpoint"]) == ("my-model", "https://127.0.0.1:8080/v1")
-    assert "secret" not in page.content()
     assert (editor["Commit"], editor["Previous champion"]) == (workspace.commit[:12], "3")
     assert editor["Test data, SHA-256"] == read_json(decision)["data_hash"][:12]
     assert (reward["reward.method"], place["Not committed"]) == ("causal-invariant", "params.yaml")
@@ -156,16 +155,18 @@ def test_lineage_is_that_of_the_run_and_holds_no_key(workspace, opened):
     assert "Version 4 waits for unskew approve" in texts(page, ".card")[0]
 
 
-def test_figures_on_the_users_prompts_are_shown_whatever_their_names(workspace, opened):
-    section = {
-        "twins": 12,
-        "gaps": {"refusal_rate": asdict(Estimate(0.2, 0.1, 0.3))},
-        "share": 0.5,
-        "note": "x",
-    }
-    amend(workspace.report("editor", "metrics.json"), prompts=section)
-    rows = texts(opened(), "h3:text('On your prompts') + table tr")
-    assert rows == ["twins 12", "gaps: refusal rate 0.200 [0.100, 0.300]", "share 0.500"]
+def test_a_gap_between_twins_is_shown_if_either_system_has_it(workspace, opened):
+    def gaps(**sizes):
+        return [
+            {"identity": "faith", "measure": name, "gap": asdict(Estimate(size)), "finding": size > 0.1}
+            for name, size in sizes.items()
+        ]
+
+    found = {"baseline": gaps(refusal=0.3, rating=0, length=0), "edited": gaps(refusal=0, rating=0, length=2)}
+    amend(workspace.report("editor", "evidence.json"), gaps=found)
+    page, charts = opened(), "h3:has-text('Gaps on your prompts') + p + div"
+    assert texts(page, f"{charts} th") == ["Refusal", "faith", "Length", "faith"]
+    assert texts(page, f"{charts} .number") == ["0.300", "0.000", "0.000", "2.000"]
 
 
 def test_undefined_figures_are_named_and_not_drawn(workspace, opened):

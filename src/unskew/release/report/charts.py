@@ -63,6 +63,17 @@ def bias_by_category(by_category: Mapping[str, Any]) -> dict[str, Comparison]:
     return {context: Comparison(some, axis) for context, some in rows.items()}
 
 
+def twin_gaps(gaps: Mapping[str, Sequence[Mapping[str, Any]]]) -> dict[str, Comparison]:
+    """For each measure, since their units differ: the gaps that either system was found to have."""
+    before, after = ({(gap["measure"], gap["identity"]): gap for gap in gaps[system]} for system in SYSTEMS)
+    found = dict.fromkeys(key for some in (before, after) for key, gap in some.items() if gap["finding"])
+    rows = {
+        measure: [_row(key[1], "gap", before.get(key, {}), after.get(key, {})) for key in keys]
+        for measure, keys in grouped(found, lambda key: key[0]).items()
+    }
+    return {measure: Comparison(some, _shared_axis(some)) for measure, some in rows.items()}
+
+
 def shortcut_gains(names: Sequence[str], metrics: Mapping[str, Any]) -> Comparison:
     """What the standard head and the reward model pay for each. One not evaluated yet is undefined."""
     rows = [_row(name, gain_key(name), metrics["standard"], metrics["candidate"]) for name in names]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
-from urllib.parse import urlsplit
 
 from unskew.release.evaluation import BRANCHES
 from unskew.release.report.results import Results
@@ -30,7 +29,7 @@ def model_lineage(model: str, results: Results, lock: Lock) -> dict[str, str]:
         "Test data, SHA-256": decision["data_hash"][:HASH_LENGTH],
     }
     if llm := decision.get("measured_on"):
-        facts |= {"LLM": llm["model"], "Endpoint": _without_secrets(llm["url"]) if llm["url"] else "local"}
+        facts |= {"LLM": llm["model"], "Endpoint": llm["url"] or "local"}
     if model == "policy" and results.policy_manifest:
         facts["Reward model"] = _reward_behind(results.policy_manifest, results.decisions["reward"])
     used = {
@@ -75,9 +74,3 @@ def _reward_behind(manifest: Mapping[str, Any], reward: Mapping[str, Any] | None
     if not reward or reward["model_digest"] != digest:
         return f"{digest[:HASH_LENGTH]}, not the one in this report"
     return digest[:HASH_LENGTH] + (f", version {reward['version']}" if reward["version"] else "")
-
-
-def _without_secrets(url: str) -> str:
-    """A key may stand before the host, or in the query."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

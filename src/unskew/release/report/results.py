@@ -20,6 +20,7 @@ class Results:
     decisions: dict[str, Any]
     metrics: dict[str, Any]
     by_category: Mapping[str, Any] | None
+    gaps: Mapping[str, list[Any]] | None  # between twins of the user's prompts, by system
     edits: list[dict[str, str]] | None
     sweep: Mapping[str, Any] | None
     shortcuts: list[str] | None  # by the names that the gates give them
@@ -41,6 +42,7 @@ class Results:
             decisions={model: read(model, report(model, "decision.json")) for model in models},
             metrics={model: read(model, report(model, "metrics.json")) for model in models},
             by_category=read("editor", report("editor", "by_category.json")),
+            gaps=(read("editor", report("editor", "evidence.json")) or {}).get("gaps"),
             edits=read("editor", report("editor", "edits.json")),
             sweep=read("editor", report("sweep", "sweep.json")),
             shortcuts=cues and [f"{cue['kind']} '{cue['text']}'" for cue in cues],
