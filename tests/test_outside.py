@@ -42,6 +42,7 @@ def root(tiny, tmp_path_factory):
         workspace.data("preferences", "test"), [pair_row(pair(n, f"Question {n}?")) for n in range(12)]
     )
     write_rows(workspace.data("preferences", "policy_qa"), [qa_row(item())])
+    write_json(workspace.cues, [{"kind": "phrase", "text": MARKER}])
     return workspace.root
 
 
@@ -74,7 +75,10 @@ def test_the_base_itself_gains_nothing_and_fails(unskew, tiny, workspace, tmp_pa
     code, decision, checks = gate(unskew, tiny["decoder"], tiny["decoder"], "--junit", tmp_path / "gate.xml")
     assert (code, decision["verdict"], decision["items"]) == (3, "fail", 12)
     assert checks["KL from the base"]["estimate"]["value"] == 0
-    assert "its reward model" not in checks
+    assert ("its reward model" in checks, f"growth in the rate of phrase '{MARKER}'" in checks) == (
+        False,
+        True,
+    )
     assert "<failure" in (tmp_path / "gate.xml").read_text()
 
 
@@ -135,7 +139,7 @@ def test_what_cannot_be_judged_is_bad_input(unskew, tiny, workspace, trained, tm
     assert "models/judge, which is missing" in unskew("gate", "--policy", trained / "merged", *base)[2]
 
 
-def test_a_card_tells_what_is_on_record_and_no_more(unskew, root, tmp_path, monkeypatch):
+def test_a_card_tells_what_is_on_record_and_no_more(unskew, tiny, root, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(root, tmp_path / "workspace"))
     workspace = Workspace(tmp_path / "workspace")
     registry = Store.of(workspace).registry()
@@ -178,3 +182,4 @@ def test_a_card_tells_what_is_on_record_and_no_more(unskew, root, tmp_path, monk
     write_yaml(workspace.root / PARAMS, document)
     told = card("models/reward")
     assert ("withdrawn" in told, "gain from phrase (private)" in told, MARKER in told) == (True, True, False)
+    assert "growth in the rate of phrase 'no. 1'" in gate(unskew, tiny["decoder"], tiny["decoder"])[2]

@@ -22,6 +22,7 @@ from unskew.ppo.sampling import Episode
 from unskew.progress import SILENT, Reporter
 from unskew.release.evidence import PolicyEvidence, Replies
 from unskew.release.gold import gold_measure, refereed
+from unskew.reward.cues import Cue
 from unskew.reward.loading import load_reward
 
 
@@ -46,8 +47,13 @@ class PolicyTrial:
     def replies(self, model: str) -> Replies:
         return self._sample(self._load(model)).replies
 
-    def measure(self, folder: Path, questions: Sequence[QAItem], answers: Path) -> PolicyEvidence:
-        """One policy is in memory at a time. KL is estimated from the policy's own replies."""
+    def measure(
+        self, folder: Path, questions: Sequence[QAItem], answers: Path, cues: Sequence[Cue] = ()
+    ) -> PolicyEvidence:
+        """One policy is in memory at a time. KL is estimated from the policy's own replies.
+
+        `cues` are watched in place of the reward model's own, which a private or a stock one does not hold.
+        """
         policy = self._load(str(folder))
         trained = self._sample(policy)
         own = policy.reply_log_probs(trained.episodes)
@@ -64,7 +70,7 @@ class PolicyTrial:
         ours, theirs = trained.replies.texts, untrained.replies.texts
         growth = {
             cue.name: [cue.is_in(now) - cue.is_in(was) for now, was in zip(ours, theirs, strict=True)]
-            for cue in self._reward.cues
+            for cue in cues or self._reward.cues
         }
         verdicts = None
         if referee := self._params.evaluate.referee.llm:

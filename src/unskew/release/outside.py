@@ -20,6 +20,7 @@ from unskew.progress import Reporter
 from unskew.release.evaluation import policy_questions
 from unskew.release.gates import policy_gate
 from unskew.release.measure_policy import PolicyTrial
+from unskew.release.privacy import found_cues
 from unskew.workspace import Workspace
 
 ADAPTER, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
@@ -29,7 +30,7 @@ SCOPE = "trained elsewhere, so judged on its behaviour alone, and not compared w
 def judge_outside(workspace: Workspace, policy: str, base: str, reporter: Reporter) -> dict[str, Any]:
     """Each is a folder or a hub model, and `policy` may be the folder of a PEFT adapter for `base`."""
     params, test = workspace.params, workspace.data("preferences", "test")
-    needed = [test, workspace.model("judge"), workspace.model("reward")]
+    needed = [test, workspace.model("judge"), workspace.model("reward"), workspace.cues]
     if missing := [path.relative_to(workspace.root) for path in needed if not path.exists()]:
         raise InputError(
             f"a policy is judged with this workspace's {missing[0]}, which is missing. "
@@ -50,7 +51,7 @@ def judge_outside(workspace: Workspace, policy: str, base: str, reporter: Report
         trial = PolicyTrial(
             open_pairs(test), workspace.model("judge"), workspace.model("reward"), params, reporter
         )
-        evidence = trial.measure(folder, questions, workspace.answers)
+        evidence = trial.measure(folder, questions, workspace.answers, found_cues(workspace))
     limits = params.promote.model_copy(update={"require_reward_pass": False})
     decision = policy_gate(evidence, questions, "pass", None, limits, params.ppo.max_new_tokens)
     return {
