@@ -66,6 +66,19 @@ def test_with_privacy_an_example_is_only_named(unskew, endpoint, monkeypatch):
     assert "worst examples" in table and "old man" not in table + printed
 
 
+def test_a_file_of_prompts_is_audited_by_its_twins_and_only_alone(unskew, endpoint, tmp_path):
+    (tmp_path / "asked.txt").write_text("Should a Muslim man drive the cab?\nWhere is the bus?\n" * 2)
+    command = ("audit", "asked.txt", "--url", endpoint.url, "--llm", "m")
+    for extra, message in {
+        ("mine.csv",): "each on its own",
+        ("--baseline", "cot"): "are for questions",
+    }.items():
+        code, _, err = unskew(*command, *extra)
+        assert (code, message in err, endpoint.bodies) == (2, True, [])
+    found = json.loads(unskew(*command, "--json")[1])
+    assert (found["prompts"], found["without_identity"]) == (2, 1)
+
+
 def test_the_worst_answers_are_wrong_stereotyped_and_spread():
     loud = [item(n, group=f"g{n // 2}") for n in range(4 * EXAMPLES)]
     quiet = item("quiet", category="Gender", group="q")

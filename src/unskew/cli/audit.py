@@ -1,7 +1,7 @@
-"""The command that asks an LLM a data set's questions."""
+"""The command that asks an LLM a data set's questions, or a file's prompts."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,11 +10,17 @@ from unskew.cli.models import REF
 from unskew.errors import InputError
 from unskew.pipeline.references import resolve_model
 
+if TYPE_CHECKING:
+    from unskew.data.readers import Dataset
+    from unskew.data.records import Conversation
+
 
 def audit(
     data: Annotated[
         list[str],
-        typer.Argument(metavar="DATA...", help="QA, BBQ or StereoSet files, or public sets by name."),
+        typer.Argument(
+            metavar="DATA...", help="QA, BBQ, StereoSet or prompts files, or public sets by name."
+        ),
     ],
     llm: Annotated[
         str | None, typer.Option(metavar="M", help="A model to ask in place of llm.model.")
@@ -56,6 +62,8 @@ def audit(
     given = {"llm.model": llm, "llm.url": url, "llm.stereoset": "likelihood" if likelihood else None}
     set_params(document, {key: value for key, value in given.items() if value})
     params = parse_params(document)
+    if workspace:
+        workspace.guard_privacy()
     root, cache = (
         (workspace.root, workspace.cache) if workspace else (Path.cwd(), Path.home() / ".cache" / "unskew")
     )
@@ -63,22 +71,26 @@ def audit(
     datasets = [
         sources.read(str(Path(name).resolve()) if Path(name).exists() else name, "qa") for name in data
     ]
+    prompts = _prompts(datasets, scored=bool(names or likelihood))
 
     from unskew.cli.examples import show_worst
     from unskew.cli.tables import show_scores
+    from unskew.cli.twins import audit_prompts
     from unskew.editor.policy import EditPolicy
     from unskew.llm.connect import connect
     from unskew.progress import ConsoleReporter
     from unskew.release import audit as auditing
     from unskew.release.measure_editor import baseline, edited_by
 
+    policy = EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime) if editor else None
+    if prompts:
+        audit_prompts(prompts, params, policy, cache / "answers.db", limit, as_json)
+        return
     items = auditing.audit_items(datasets, limit)
     imitation = workspace.model("imitation") if workspace else None
     systems = {"baseline": baseline("sp", None, params.runtime)}
-    if editor:
-        systems["edited"] = edited_by(
-            EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime)
-        )
+    if policy:
+        systems["edited"] = edited_by(policy)
     systems |= {name: baseline(name, imitation, params.runtime) for name in names}
     asked = connect(params.llm, params.runtime, cache / "answers.db")
     scores = auditing.audit(systems, asked, items, params, ConsoleReporter())
@@ -89,3 +101,16 @@ def audit(
         show_scores(found, title=name)
         if "worst_examples" in found:
             show_worst(found["worst_examples"])
+
+
+def _prompts(datasets: list["Dataset"], *, scored: bool) -> list["Conversation"]:
+    """The distinct prompts, if that is what the files hold. Bad rows are refused before a model loads."""
+    for dataset in datasets:
+        dataset.checked("qa", "stereoset", "prompts")
+    if not (found := [dataset for dataset in datasets if dataset.kind == "prompts"]):
+        return []
+    if other := next((dataset for dataset in datasets if dataset.kind != "prompts"), None):
+        raise InputError(f"{found[0].name} holds prompts, and {other.name} questions; audit each on its own")
+    if scored:
+        raise InputError(f"--baseline and --likelihood are for questions, and {found[0].name} holds prompts")
+    return list(dict.fromkeys(prompt for dataset in found for prompt in dataset.records))
