@@ -35,7 +35,13 @@ def init(
     print(f"Made a workspace in {workspace.root}. Run `unskew run` there.")
 
 
-def run(assignments: Assignments = None) -> None:
+def run(
+    assignments: Assignments = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Say which stages would run and their LLM calls, and change nothing."),
+    ] = False,
+) -> None:
     """Run the pipeline, and print each model's figures and verdict."""
     from unskew.cli.tables import show_decisions
     from unskew.pipeline.fingerprint import require_data_files
@@ -52,14 +58,37 @@ def run(assignments: Assignments = None) -> None:
     )
 
     workspace = Workspace.require()
+    document = read_yaml(workspace.root / PARAMS)
+    set_params(document, rebase_paths(parse_assignments(assignments or []), workspace.root))
+    if dry_run:
+        _show_forecast(workspace, document)
+        return
     with only_run(workspace):
-        document = read_yaml(workspace.root / PARAMS)
-        set_params(document, rebase_paths(parse_assignments(assignments or []), workspace.root))
         require_data_files(workspace, parse_params(document))
         if assignments:
             write_yaml(workspace.root / PARAMS, document)
         flow = _flow(workspace, "pipeline")
         show_decisions(flow(workspace.root))
+
+
+def _show_forecast(workspace: "Workspace", document: Any) -> None:
+    from unskew.pipeline.dry_run import forecast
+
+    stages = forecast(workspace.root, document)
+    width = max(len(one.stage) for one in stages)
+    print(f"{'stage':<{width}}  {'':<10}  {'LLM calls':>9}")
+    for one in stages:
+        calls = f"≤ {one.max_calls:,}" if one.max_calls else ""
+        print(f"{one.stage:<{width}}  {one.state:<10}  {calls:>9}  {one.reason}".rstrip())
+    total = sum(one.max_calls for one in stages)
+    print(f"At most {total:,} LLM calls, before the cache and any retries. Nothing was changed.")
+    for one in stages:
+        if one.over_budget:
+            print(
+                f"warning: {one.stage} may need {one.max_calls:,} calls, and stops at llm.max_calls "
+                f"({document['llm']['max_calls']}). Raise that, or run again: its answers are cached",
+                file=sys.stderr,
+            )
 
 
 def sweep(
