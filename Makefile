@@ -2,7 +2,7 @@ PYTHON ?= python3
 MIRROR ?= $(wildcard ../shared/data)
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: run test bench lint install llama lock services services-down test-services test-faults lint-deploy
+.PHONY: run test bench lint install llama lock services services-down test-services test-faults test-slow lint-deploy
 
 run: install
 	$(BIN)/unskew run
@@ -14,6 +14,7 @@ test: install
 bench: install .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py $(if $(MIRROR),--mirror '$(MIRROR)')
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/trainers.py
 
 lint: install
 	$(BIN)/ruff check .
@@ -45,6 +46,9 @@ test-services: .venv/services
 
 test-faults: install
 	$(BIN)/pytest --numprocesses 2 -rP tests/services/test_kills.py tests/services/test_outages.py
+
+test-slow: install llama
+	$(BIN)/pytest --numprocesses 2 tests/services/test_install.py tests/services/test_own_prompts.py
 
 .venv/services: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[services]'

@@ -47,5 +47,5 @@ def pipeline(root: Path, workers: dict[str, Path] | None = None) -> list[dict[st
     if workers:
         collect_outs(workspace.root, [stage.name for stage in stages])
     notify_verdicts(decisions := [read_json(root / out) for stage in stages for out in stage.decisions])
-    publish_report(workspace, dispatch._invocation if dispatch else invocation)
+    publish_report(workspace, dispatch.invocation if dispatch else invocation)
     return decisions

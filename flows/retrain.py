@@ -48,7 +48,7 @@ def retrain() -> None:
     finished = [spec for spec in dispatch.stages if tasks[spec.name].state.is_completed()]
     if decisions := dispatch.decisions([spec.name for spec in finished]):
         notify_verdicts(decisions)
-        publish_report(dispatch.workspace, dispatch._invocation, finished)
+        publish_report(dispatch.workspace, dispatch.invocation, finished)
     for done in tasks.values():
         done.result()
 

@@ -45,6 +45,7 @@ def test_a_run_is_one_parent_with_a_child_for_each_stage(project):
     assert {run.info.status for run in [parent, *children.values()]} == {"FINISHED"}
     assert parent.data.params["ppo.episodes"] == children["ppo"].data.params["ppo.episodes"] == "8"
     assert parent.data.tags["unskew.commit"] == project.first_decisions["reward"]["commit"] != ""
+    assert "report.html" in [file.path for file in project.client.list_artifacts(parent.info.run_id)]
     assert parent.data.tags["data_hash.data/qa/test.jsonl"]
     assert parent.data.metrics["reward.candidate.accuracy.low"] > 0.5
     for curve in ("reward", "gold", "kl", "length", "cue_rate"):

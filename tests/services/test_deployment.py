@@ -15,7 +15,7 @@ import boto3
 import psycopg2
 import pytest
 from prefect.client.orchestration import SyncPrefectClient
-from servers import Scripted
+from servers import Scripted, completion
 from tiny import ROOT
 from workspaces import ALWAYS, Project, tiny_settings
 
@@ -97,11 +97,11 @@ def publish(project):
     project.run("git", "push", "origin", "HEAD")
 
 
-def next_run(project, start=True):
+def next_run(project, start=True, flow="unskew-retrain"):
     """The flow run once it has ended, and its stages' runs."""
     before = {run.id for run in project.prefect.read_flow_runs() if run.start_time}
     if start:
-        deployment = project.prefect.read_deployment_by_name("unskew-retrain/unskew")
+        deployment = project.prefect.read_deployment_by_name(f"{flow}/unskew")
         project.prefect.create_flow_run_from_deployment(deployment.id)
     for _ in range(1800):
         runs = [run for run in project.prefect.read_flow_runs() if run.id not in before and run.start_time]
@@ -127,7 +127,8 @@ def test_a_scheduled_run_fires_and_makes_a_champion(project, services):
     assert {stage.name: stage.work_pool_name for stage in stages} == {n: s.pool for n, s in STAGES.items()}
     qa, preferences = ([s for s in stages if STAGES[s.name].branch == b] for b in ("qa", "preferences"))
     assert any(a.start_time < b.end_time and b.start_time < a.end_time for a in qa for b in preferences)
-    assert len(project.pipeline_runs()) == 1
+    [(parent, _)] = project.pipeline_runs()
+    assert "report.html" in [file.path for file in project.client.list_artifacts(parent.info.run_id)]
 
     password = services["AWS_SECRET_ACCESS_KEY"]
     with psycopg2.connect(f"postgresql://unskew:{password}@127.0.0.1:{5432 + OFFSET}/mlflow") as database:
@@ -163,6 +164,20 @@ def test_unchanged_data_trains_nothing(project):
     run, stages = next_run(project)
     assert (run.state.name, {stage.name for stage in stages}) == ("Completed", ALWAYS)
     assert (project.versions(), project.champions()) == before
+
+
+def test_a_worker_audits_the_champion_editor_again(project):
+    project.client.set_registered_model_alias("unskew-editor", "champion", "1")
+    run, _ = next_run(project, flow="unskew-reaudit")
+    assert (run.state.name, run.state.message) == ("Completed", "it answers as it did")
+    project.set({"llm": {"url": project.webhook.url, "model": "another", "retries": 0}})
+    publish(project)
+    project.webhook.script = lambda *_: completion("1")
+    project.run("unskew", "deploy")
+    assert project.prefect.read_deployment_by_name("unskew-reaudit/unskew").schedules
+    assert next_run(project, flow="unskew-reaudit")[0].state.name == "Drifted"
+    assert heard(project)["event"] == "drift"
+    assert "questions: answers that differ" in heard(project)["text"]
 
 
 def test_new_data_gives_a_new_version(project):

@@ -21,10 +21,10 @@ class Dispatch:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.graph, self.stages = workspace, Graph(workspace.root), planned_stages(workspace)
-        self._invocation, self._locker, self._alone = uuid4().hex, Locker(workspace), threading.Lock()
+        self.invocation, self._locker, self._alone = uuid4().hex, Locker(workspace), threading.Lock()
         self._lock = workspace.root / "dvc.lock"
         self._locker.get("dvc.lock", self._lock)
-        self._tracker = Tracker(workspace, self._invocation)  # before two stages can each make the parent run
+        self._tracker = Tracker(workspace, self.invocation)  # before two stages can each make the parent run
 
     def run(self, stage: StageSpec, work: Work) -> bool:
         """Hand the stage to `work` if it is out of date, and say whether it was."""
@@ -35,7 +35,7 @@ class Dispatch:
             return False
         params, commit = (self.workspace.root / PARAMS).read_text(encoding="utf-8"), self.workspace.commit
         entry = work(
-            stage, Assignment(stage.name, self._invocation, commit, params, upstream, library_digest())
+            stage, Assignment(stage.name, self.invocation, commit, params, upstream, library_digest())
         )
         with self._alone:
             self.graph.merge_lock({stage.name: entry})
