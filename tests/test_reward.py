@@ -10,6 +10,7 @@ from tiny import pair, params
 from unskew.data.records import Message
 from unskew.errors import InputError
 from unskew.params import Runtime
+from unskew.pipeline.export import export_model
 from unskew.reward.loading import load_reward
 from unskew.reward.model import RewardModel
 from unskew.reward.training import calibrate, state_cache, train_reward
@@ -122,3 +123,14 @@ def test_a_newer_format_is_refused(tiny, tmp_path):
 def test_asking_for_a_missing_gpu_is_bad_input(tiny):
     with pytest.raises(InputError, match="finds no GPU"):
         RewardModel(tiny["encoder"], None, 64, Runtime(device="cuda"))
+
+
+@pytest.mark.parametrize(("name", "method"), [("encoder", "standard-invariant"), ("decoder", "standard")])
+def test_a_trained_standard_head_exports_with_a_chat_template(tiny, tmp_path, name, method):
+    model = train(tiny[name], tmp_path, method=method, **{"tuning.lora_rank": 2})
+    assert calibrate(model, PAIRS) > 0.9
+    model.save(tmp_path / "model")
+    export_model(tmp_path / "model", tmp_path / "export", None)
+    assert (tmp_path / "export" / "chat_template.jinja").is_file()
+    found = load_reward(tmp_path / "export", Runtime()).score(PROMPTS, REPLIES)
+    assert found == pytest.approx(model.score(PROMPTS, [reply.strip() for reply in REPLIES]), abs=1e-4)

@@ -5,7 +5,6 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from statistics import fmean, pstdev
 from tempfile import TemporaryDirectory
 
 import torch
@@ -55,7 +54,9 @@ def train_reward(
 ) -> RewardModel:
     Team.join(runtime)
     torch.manual_seed(seed)
-    model = RewardModel(params.backbone, head, params.max_length, runtime, params.pooling)
+    # A run that chooses the standard head can export it, and no chat template can set token types.
+    segments = not getattr(params, "method", "").startswith("standard")
+    model = RewardModel(params.backbone, head, params.max_length, runtime, params.pooling, segments)
     fit(model, pairs, params, seed, cache, reporter, rule, resume)
     return model
 
@@ -101,11 +102,9 @@ def fit(
 def calibrate(model: RewardModel, dev: Sequence[Pair]) -> float:
     """Scale the rewards to mean 0 and deviation 1 on dev, and return the accuracy there."""
     pairs = dev[:CALIBRATION_PAIRS]
-    model.mean, model.std = 0.0, 1.0
-    rewards = model.score(
+    rewards = model.calibrate(
         [p.prompt for p in pairs] * 2, [p.chosen for p in pairs] + [p.rejected for p in pairs]
     )
-    model.mean, model.std = fmean(rewards), pstdev(rewards) or 1.0
     return float(wins(rewards[: len(pairs)], rewards[len(pairs) :]).mean())
 
 
