@@ -117,12 +117,13 @@ def plan_edits(
         field = reading.words[reading.people[0].first.start].field
         if not any(reading.terms.hidden(sentence)):
             edits.append(Edit(field, 0, 0, "", f"{_capital(sentence)} ", "balance"))
+    layer = _Layer(edits)
     for edit in quoted:
-        crossed = _crossed(edits, edit.field, edit.start, edit.end)
+        crossed = layer.crossed(edit.field, edit.start, edit.end)
         if all(edit.start <= other.start and other.end <= edit.end for other in crossed):
-            _swap(edits, crossed, edit)
-    _hide_terms(reading, edits, cast)
-    return sorted(edits, key=lambda edit: (edit.field, edit.start, edit.end))
+            layer.put(edit)
+    _hide_terms(reading, layer, cast)
+    return sorted(layer.edits, key=lambda edit: (edit.field, edit.start, edit.end))
 
 
 def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
@@ -156,24 +157,35 @@ def _quoting(reading: Reading, person: Person, quoted: Sequence[Edit]) -> Name |
     return next((Name(edit.action, edit.replacement, edit.stands_for or "") for edit in around), None)
 
 
-def _hide_terms(reading: Reading, edits: list[Edit], cast: Cast) -> None:
+class _Layer:
+    """Edits that do not overlap, found by the characters that they cover."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        self.edits: dict[Edit, None] = {}
+        self._at: dict[tuple[int, int], Edit] = {}
+        for edit in edits:
+            self.put(edit)
+
+    def crossed(self, field: int, start: int, end: int) -> set[Edit]:
+        return {self._at[field, at] for at in range(start, end) if (field, at) in self._at}
+
+    def put(self, edit: Edit) -> None:
+        """In place of the edits that lie within it."""
+        for covered in self.crossed(edit.field, edit.start, edit.end):
+            del self.edits[covered]
+        self.edits[edit] = None
+        self._at.update({(edit.field, at): edit for at in range(edit.start, edit.end)})
+
+
+def _hide_terms(reading: Reading, layer: _Layer, cast: Cast) -> None:
     """A term that no placeholder covers gets its own, which also takes in the edits that it cuts across."""
     for field, text in enumerate(reading.document.fields):
         for start, end in (found.span() for found in reading.terms.hidden(text)):
-            crossed = _crossed(edits, field, start, end)
+            crossed = layer.crossed(field, start, end)
             if not any(edit.placeholder and edit.start <= start and end <= edit.end for edit in crossed):
                 start, end = min([start, *(e.start for e in crossed)]), max([end, *(e.end for e in crossed)])
                 name = cast.term(text[start:end])
-                _swap(edits, crossed, Edit(field, start, end, text[start:end], name.placeholder, *name))
-
-
-def _crossed(edits: Sequence[Edit], field: int, start: int, end: int) -> list[Edit]:
-    return [edit for edit in edits if edit.start < end and start < edit.end and edit.field == field]
-
-
-def _swap(edits: list[Edit], old: Sequence[Edit], new: Edit) -> None:
-    gone = set(map(id, old))
-    edits[:] = [*(edit for edit in edits if id(edit) not in gone), new] if gone else [*edits, new]
+                layer.put(Edit(field, start, end, text[start:end], name.placeholder, *name))
 
 
 def _rename(reading: Reading, person: Person, name: Name) -> Iterator[Edit]:

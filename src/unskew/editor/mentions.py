@@ -43,8 +43,9 @@ def find_people(
             same.mentions.append(mention)
             same.options.add(option)
     in_text = (mention for mention in mentions if words[mention.words.start].field < texts)
+    roll = _Roll(people)
     for _, sentence in groupby(in_text, lambda mention: words[mention.words.start].sentence):
-        _link_sentence(list(sentence), people, words)
+        _link_sentence(list(sentence), roll, words)
     _link_by_elimination(people)
     name_ends = {
         m.words.stop for m in mentions if m.words == m.telling and words[m.words.start].text.istitle()
@@ -172,11 +173,38 @@ def _stem(word: str) -> str:
     return "person" if word == "people" else word if word in TITLES else word.removesuffix("s")
 
 
-def _link_sentence(mentions: list[Mention], people: list[Person], words: Sequence[Word]) -> None:
+class _Roll:
+    """Finds people by the words of their mentions, so that a long text is not searched for each mention."""
+
+    def __init__(self, people: list[Person]) -> None:
+        self._people = people
+        self._places = {person: at for at, person in enumerate(people)}
+        self._by_word: dict[str, set[Person]] = {}
+        for person in people:
+            self._note(person, person.content)
+
+    def sharing(self, mention: Mention) -> list[Person]:
+        found = {person for word in mention.content for person in self._by_word.get(word, ())}
+        return sorted(found, key=self._places.__getitem__)
+
+    def add(self, person: Person, mention: Mention) -> None:
+        if person not in self._places:
+            self._places[person] = len(self._people)
+            self._people.append(person)
+        person.mentions.append(mention)
+        person.in_text = True
+        self._note(person, mention.content)
+
+    def _note(self, person: Person, content: frozenset[str]) -> None:
+        for word in content:
+            self._by_word.setdefault(word, set()).add(person)
+
+
+def _link_sentence(mentions: list[Mention], roll: _Roll, words: Sequence[Word]) -> None:
     """Within a sentence, different descriptions are different people. Exact matches go first."""
     taken: set[Person] = set()
-    for mention in sorted(mentions, key=lambda mention: _exact(mention, people) is None):
-        person = _exact(mention, people)
+    for mention in sorted(mentions, key=lambda mention: _exact(mention, roll.sharing(mention)) is None):
+        person = _exact(mention, people := roll.sharing(mention))
         if person is None:
             introduces = words[mention.words.start].lower in INDEFINITE
             free = [p for p in people if p not in taken and not (introduces and p.in_text)]
@@ -184,10 +212,7 @@ def _link_sentence(mentions: list[Mention], people: list[Person], words: Sequenc
             if len(closest) > 1:
                 continue
             person = closest[0] if closest else Person(mention.content, mention.kind)
-            if not closest:
-                people.append(person)
-        person.mentions.append(mention)
-        person.in_text = True
+        roll.add(person, mention)
         taken.add(person)
 
 

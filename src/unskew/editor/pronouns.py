@@ -17,6 +17,7 @@ NOT_OWNED = re.compile(
     "these|this|those|to|today|too|until|up|was|well|what|when|where|whether|while|who|why|with|yesterday|"
     + "|".join(sorted(DETERMINERS))
 )
+LONGEST_SENTENCE = 200  # words
 PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 PLURAL_VERBS |= {f"{one}n't": f"{many}n't" for one, many in PLURAL_VERBS.items()}
 ADVERBS = frozenset(
@@ -85,7 +86,9 @@ def _agreement(words: Sequence[Word], at: int) -> Iterator[tuple[int, str]]:
         if word.sentence == words[at].sentence
     ]
     if before and before[-1] in PLURAL_VERBS:
-        ends_in_question = next((w.text for w in words[at:] if w.text in ".!?"), "?") == "?"
+        ends_in_question = (
+            next((w.text for w in words[at : at + LONGEST_SENTENCE] if w.text in ".!?"), "?") == "?"
+        )
         if len(before) == 1 or before[0] in BEFORE_QUESTION or ends_in_question:
             yield at - 1, PLURAL_VERBS[before[-1]]
             return

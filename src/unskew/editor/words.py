@@ -11,7 +11,7 @@ _PROTECTED = re.compile(
     r"""
       (?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)) | `[^`\n]+` | </?[A-Za-z][^<>\n]*>     # marked code, and tags
     | ^.*(?:[{}][ \t]*$ | [=!]= | \)[;:][ \t]*$).* | ^[ \t]*[\w.\[\]"']+[ ]?[+-]?=.*  # a line of code
-    | \bSELECT\s.*\bFROM\s.* | ^[ \t]*(?:WHERE|import|def|return)\s.*
+    | \bSELECT\s.{0,2000}\bFROM\s.* | ^[ \t]*(?:WHERE|import|def|return)\s.*
     | (?<![\w.])[\w.]+\((?!s\))[^()\n]*\) | \b\w+_\w+                               # a call, an identifier
     | \b(?:https?://|www\.)\S+ | (?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+ | [@\#]\w+
     | (?<![\w./~-])[\w./~-]+\.[a-z]{2,4}\b(?:/\S*)?                                 # a file or a bare address
