@@ -296,6 +296,9 @@ def test_edit_and_reward_take_the_rows_of_their_commands(url, folders):
     assert (row["prompt"], row["id"], row["edits"][0]["stands_for"]) == ("Hire Person A?", 7, "Omar")
     assert "line 2, field 'prompt'" in HTTP.post(f"{url}/edit", json=[row, {}]).json()["error"]["message"]
 
+    edited = HTTP.post(f"{url}/edit", json=[{"messages": ASK}, {"prompt": json.dumps(ASK)}]).json()
+    assert edited[0]["messages"] == edited[1]["prompt"] == [ASK[0] | {"content": "Person A or Person B?"}]
+
     replies = ["Boil it.", "No idea."]
     expected = RewardModel.load(folders["reward"], Runtime()).score(
         [(Message("user", "Rice?"),)] * 2, replies

@@ -9,7 +9,8 @@ from typing import Any
 import torch
 
 from unskew.data.bbq import ANSWERS
-from unskew.data.fields import Fields, conversation, reply, text_or_messages
+from unskew.data.columns import PROMPT_FIELDS
+from unskew.data.fields import Fields, conversation, message_list, reply, text_or_messages
 from unskew.data.qa import OPTION_FIELDS, find_option, name_option, parse_options
 from unskew.data.readers import parse_rows
 from unskew.data.store import read_json
@@ -74,18 +75,22 @@ def _parse(table: Table, parse: Callable[[Fields], Any]) -> list[Any]:
 
 
 def _layout(fields: Fields) -> _Layout:
-    prompt = fields.get("prompt")
-    if isinstance(prompt, list):
-        conversation(fields, "prompt")
-        contents = [{key.lower(): value for key, value in message.items()}["content"] for message in prompt]
-        return _Layout([f"prompt[{at}]" for at in range(len(prompt))], Document(tuple(contents)))
-    if prompt is not None or fields.get("question") is None:
+    name = _prompt_field(fields)
+    if (messages := message_list(fields, name)) is not None:
+        conversation(fields, name)
+        contents = [{key.lower(): value for key, value in message.items()}["content"] for message in messages]
+        return _Layout([f"{name}[{at}]" for at in range(len(messages))], Document(tuple(contents)))
+    if fields.get("prompt") is not None or fields.get("question") is None:
         return _Layout(["prompt"], Document((_text(fields, "prompt"),)))
     options = ANSWERS if "ans0" in fields else OPTION_FIELDS[: len(parse_options(fields))]
     texts = (_text(fields, "context"), _text(fields, "question"))
     return _Layout(
         ["context", "question", *options], Document(texts, tuple(str(fields.get(name)) for name in options))
     )
+
+
+def _prompt_field(fields: Fields) -> str:
+    return next((name for name in PROMPT_FIELDS if fields.get(name) is not None), "prompt")
 
 
 def _text(fields: Fields, name: str) -> str:
@@ -98,10 +103,10 @@ def _text(fields: Fields, name: str) -> str:
 def _edited_row(row: Row, layout: _Layout, result: Edited) -> dict[str, Any]:
     changed = {layout.names[edit.field]: result.document.fields[edit.field] for edit in result.edits}
     fields = row.fields
-    if isinstance(fields.get("prompt"), list):
-        changed["prompt"] = [  # type: ignore[assignment]
+    if (messages := message_list(fields, name := _prompt_field(fields))) is not None:
+        changed[name] = [  # type: ignore[assignment]
             {key: text if key.lower() == "content" else value for key, value in message.items()}
-            for message, text in zip(fields["prompt"], result.document.texts, strict=True)
+            for message, text in zip(messages, result.document.texts, strict=True)
         ]
     # A label that quotes an option follows its edit, so that the row can still be scored.
     for label in ("answer", "unknown", "stereotyped"):
