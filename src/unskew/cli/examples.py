@@ -1,6 +1,6 @@
 """An audit's worst examples as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rich import box
@@ -13,7 +13,7 @@ from unskew.cli.tables import PIPED_WIDTH
 COLUMNS = {"id": "id", "category": "category", "asked": "question", "given": "answered", "right": "right"}
 
 
-def show_worst(examples: Sequence[Mapping[str, Any]]) -> None:
+def show_worst(examples: Sequence[dict[str, Any]]) -> None:
     if not examples:
         print("No wrong answer follows a stereotype.")
         return
