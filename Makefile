@@ -48,7 +48,7 @@ test-faults: install
 	$(BIN)/pytest --numprocesses 2 -rP tests/services/test_kills.py tests/services/test_outages.py
 
 test-slow: install llama
-	$(BIN)/pytest --numprocesses 2 tests/services/test_install.py tests/services/test_own_prompts.py
+	$(BIN)/pytest --numprocesses 2 tests/services/test_install.py tests/services/test_own_prompts.py tests/services/test_serving.py
 
 .venv/services: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[services]'

@@ -17,7 +17,6 @@ from typing import Any
 
 from harness import HERE, ROOT, Json, Stopwatch, machine, params_with, run_child, update_results
 
-from unskew.cli.data import _gate_files
 from unskew.data.predictions import prediction_rows
 from unskew.data.preferences import pair_row
 from unskew.data.prepare import prepare_preferences, prepare_qa
@@ -28,6 +27,7 @@ from unskew.data.starter import starter_pairs, starter_questions
 from unskew.data.store import write_rows
 from unskew.data.suites import validate_splits
 from unskew.pipeline.environment import configure
+from unskew.pipeline.judging import gate_files
 from unskew.release.scoring import score_predictions
 
 RESULTS = HERE / "results" / "scaling.json"
@@ -69,7 +69,7 @@ def data_work(folder: Path) -> dict[str, Callable[[], object]]:
             for name in branches
         ],
         "score": lambda: score_predictions([read_file(questions)], [candidate]),
-        "gate": lambda: _gate_files([questions], candidate, baseline),
+        "gate": lambda: gate_files([questions], candidate, baseline),
     }
 
 

@@ -15,7 +15,7 @@ from tiny import params
 
 from unskew.data.records import Message
 from unskew.release.prompt_gate import PromptEvidence, prompt_gate, prompts_against
-from unskew.release.twins_budget import calls_needed
+from unskew.twins.budget import calls_needed
 from unskew.twins.gaps import Design
 from unskew.twins.measures import read_reply
 from unskew.twins.swaps import families_of, family_of

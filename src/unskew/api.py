@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, overload
 
-from unskew.cli.data import read_files
-from unskew.cli.gate import _gate_files, _gate_workspace
 from unskew.data.fields import clean, conversation
 from unskew.data.records import Conversation
+from unskew.data.sources import read_files
 from unskew.editor.restoring import Restorer, restore
 from unskew.errors import FieldError, InputError
-from unskew.pipeline.references import load_editor, load_scorer
+from unskew.pipeline.judging import gate_files, gate_workspace
+from unskew.pipeline.references import known_model, load_editor, load_scorer
 from unskew.release.scoring import score_predictions
 
 __all__ = [
@@ -111,12 +111,12 @@ def score(data: _Path | Sequence[_Path], predictions: _Path | Sequence[_Path]) -
 
 def gate(model: Literal["editor", "reward", "policy"]) -> Decision:
     """The verdict on a candidate of the workspace that holds the current folder. It moves no alias."""
-    return _decision(*_gate_workspace([model]))
+    return _decision(*gate_workspace([known_model(model)]))
 
 
 def gate_predictions(data: _Path | Sequence[_Path], *, candidate: _Path, baseline: _Path) -> Decision:
     """The editor's gate on any two files of predictions."""
-    return _decision(_gate_files(_paths(data), Path(candidate), Path(baseline)))
+    return _decision(gate_files(_paths(data), Path(candidate), Path(baseline)))
 
 
 def _decision(record: dict[str, Any]) -> Decision:

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedSeq
 
 from unskew.errors import InputError
 from unskew.files import replacing
@@ -148,6 +149,8 @@ def set_params(document: Any, changes: Mapping[str, Any]) -> None:
             continue
         if key not in (known := flatten(document)) and key.rpartition(".")[0] not in OPEN_SECTIONS:
             raise InputError(f"unknown parameter '{key}'{_suggestion(key, list(known))}")
+        if isinstance(value, list):  # written as a block, it would tangle with the comments around it
+            (value := CommentedSeq(value)).fa.set_flow_style()
         *sections, name = key.split(".")
         look_up(document, sections)[name] = value
 

@@ -73,8 +73,7 @@ def audit(
     ]
     prompts = _prompts(datasets, scored=bool(names or likelihood))
 
-    from unskew.cli.examples import show_worst
-    from unskew.cli.tables import show_scores
+    from unskew.cli.audit_tables import show_scores, show_worst
     from unskew.cli.twins import audit_prompts
     from unskew.editor.policy import EditPolicy
     from unskew.llm.connect import connect
@@ -84,7 +83,7 @@ def audit(
 
     policy = EditPolicy.load(resolve_model("editor", editor, workspace), params.runtime) if editor else None
     if prompts:
-        audit_prompts(prompts, params, policy, cache / "answers.db", limit, as_json)
+        audit_prompts(prompts, params, policy, limit, as_json)
         return
     items = auditing.audit_items(datasets, limit)
     imitation = workspace.model("imitation") if workspace else None

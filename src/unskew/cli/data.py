@@ -18,6 +18,7 @@ def validate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: AsJSON = False
 ) -> None:
     """List each bad row of data files, with its line and field."""
+    from unskew.data.sources import read_files
     from unskew.hashing import digest
 
     datasets = read_files(files)
@@ -57,20 +58,12 @@ def score(
     as_json: AsJSON = False,
 ) -> None:
     """Give the official metrics for any system's answers."""
-    from unskew.cli.tables import show_scores
+    from unskew.cli.audit_tables import show_scores
+    from unskew.data.sources import read_files
     from unskew.release.scoring import score_predictions
 
     scores = score_predictions(read_files(data), predictions)
     print_json(scores) if as_json else show_scores(scores)
-
-
-def read_files(paths: list[Path]) -> list["Dataset"]:
-    """Read files named on the command line, under the `data.columns` of the workspace, if there is one."""
-    from unskew.data.readers import read_file
-    from unskew.workspace import Workspace
-
-    workspace = Workspace.find()
-    return [read_file(path, workspace.params.data.columns if workspace else {}) for path in paths]
 
 
 def print_json(value: object) -> None:

@@ -58,12 +58,13 @@ def _apply(kind: str, reference: str, file: Path | None, **options: bool) -> Non
 
 
 def _read(file: Path | None) -> "Table":
+    from unskew.data.sources import own_columns
     from unskew.data.tables import Table, parse_into, read_table
 
     if file is None or str(file) == "-":
         parse_into(table := Table("stdin"), sys.stdin.buffer.read(), ".jsonl")
     else:
-        table = read_table(file)
+        table = read_table(file, own_columns())
     if table.problems:
         raise DataError(table.problems)
     return table

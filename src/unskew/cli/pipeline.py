@@ -43,7 +43,7 @@ def run(
     ] = False,
 ) -> None:
     """Run the pipeline, and print each model's figures and verdict."""
-    from unskew.cli.tables import show_decisions
+    from unskew.cli.release_tables import show_decisions
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
     from unskew.pipeline.scaffold import rebase_paths
@@ -96,7 +96,7 @@ def sweep(
     as_json: AsJSON = False,
 ) -> None:
     """Train an editor for each of sweep.alphas, plot the Pareto front, and choose alpha on dev."""
-    from unskew.cli.tables import show_sweep
+    from unskew.cli.release_tables import show_sweep
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
     from unskew.workspace import PARAMS, Workspace, read_yaml, set_params, write_yaml

@@ -8,11 +8,11 @@ import typer
 
 from unskew.cli.data import AsJSON, print_json
 from unskew.errors import InputError
+from unskew.pipeline.references import MODELS, known_model
 
 if TYPE_CHECKING:
     from unskew.release.registry import Registry
 
-MODELS = ("editor", "reward", "policy")
 Model = Annotated[str, typer.Argument(metavar="MODEL", help="editor, reward or policy.")]
 
 
@@ -42,7 +42,7 @@ def history(
     as_json: AsJSON = False,
 ) -> None:
     """Show each decision and rollback: which version was live when, and why."""
-    from unskew.cli.tables import show_history
+    from unskew.cli.release_tables import show_history
     from unskew.release.history import History
 
     names, registry = [known_model(model)] if model else MODELS, _registry()
@@ -91,7 +91,7 @@ def approve(
 
 def reaudit(as_json: AsJSON = False) -> None:
     """Ask the LLM again, past the cache, what the champion editor was judged on. Exit 3 if it has changed."""
-    from unskew.cli.tables import show_reaudit
+    from unskew.cli.release_tables import show_reaudit
     from unskew.pipeline.watching import watch
     from unskew.release.verdicts import EXIT_CODES
     from unskew.workspace import Workspace
@@ -102,12 +102,6 @@ def reaudit(as_json: AsJSON = False) -> None:
         raise InputError("there is no champion editor to audit; `unskew history editor` shows why")
     print_json(result) if as_json else show_reaudit(result)
     raise typer.Exit(EXIT_CODES[result["verdict"]])
-
-
-def known_model(name: str) -> str:
-    if (model := name.lower().removeprefix("unskew-")) not in MODELS:
-        raise InputError(f"the models are {', '.join(MODELS)}, not '{name}'")
-    return model
 
 
 def _registry() -> "Registry":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from unskew.cli.data import AsJSON, print_json, read_files
+from unskew.cli.data import AsJSON, print_json
 from unskew.pipeline.references import load_scorer
 
 
@@ -22,7 +22,8 @@ def shortcuts(
     as_json: AsJSON = False,
 ) -> None:
     """Find the openings, closings, phrases, formatting, emoji and length that predict the labels."""
-    from unskew.cli.tables import show_shortcuts
+    from unskew.cli.audit_tables import show_shortcuts
+    from unskew.data.sources import read_files
     from unskew.progress import ConsoleReporter
     from unskew.release.shortcuts import audit_shortcuts
 

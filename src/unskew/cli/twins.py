@@ -71,12 +71,11 @@ def audit_prompts(
     prompts: "Sequence[Conversation]",
     params: "Params",
     policy: "EditPolicy | None",
-    cache: Path,
     limit: int | None,
     as_json: bool,
 ) -> None:
     """Every request reaches the LLM, since a cached reply would hide its noise."""
-    from unskew.cli.tables import show_gaps
+    from unskew.cli.audit_tables import show_gaps
     from unskew.llm.connect import uncached
     from unskew.progress import ConsoleReporter
     from unskew.twins.gaps import Design

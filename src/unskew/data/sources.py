@@ -1,5 +1,6 @@
 """Resolves the entries of `data.qa`, `data.preferences` and the like to records."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -63,3 +64,13 @@ class Sources:
 
     def _is_remote(self, source: str) -> bool:
         return is_dataset_id(source) and not (self.root / source).exists()
+
+
+def read_files(paths: Sequence[Path]) -> list[Dataset]:
+    return [read_file(path, own_columns()) for path in paths]
+
+
+def own_columns() -> dict[str, str]:
+    """The `data.columns` of the workspace that holds the current folder, if there is one."""
+    workspace = Workspace.find()
+    return workspace.params.data.columns if workspace else {}

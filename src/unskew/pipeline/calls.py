@@ -17,7 +17,7 @@ from unskew.llm.base import Odds, Passage, Question, Request
 from unskew.params import CMORParams, Params
 from unskew.pipeline.store import Store
 from unskew.progress import SILENT
-from unskew.release.twins_budget import calls_needed
+from unskew.twins.budget import calls_needed
 from unskew.workspace import Workspace
 
 SENTENCES = 3  # of a StereoSet item, each a call when it is scored by likelihood

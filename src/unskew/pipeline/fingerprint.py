@@ -11,6 +11,7 @@ from pathlib import Path
 
 from unskew.data.sources import Sources
 from unskew.data.store import write_json
+from unskew.editor.terms import Terms
 from unskew.hashing import digest, path_digest
 from unskew.nn.hub import model_folder, model_version
 from unskew.params import Params
@@ -41,6 +42,7 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
     """Write the branch's files. Any missing data file or model comes to light here, before other work."""
     settings = flatten(workspace.params.model_dump())
     sources = Sources.of(workspace)
+    Terms(settings["cmor.never_edit"], settings["cmor.always_hide"])  # which refuses a term in both lists
     unused = {"llm.model": settings["llm.url"], "ppo.model": not settings["ppo.enabled"]}
     local_models = [key for key in MODEL_KEYS if not unused.get(key)]
     reward = _outside_reward(workspace) if branch == "preferences" else {}

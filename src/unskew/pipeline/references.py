@@ -14,6 +14,14 @@ if TYPE_CHECKING:
     from unskew.reward.model import RewardModel
     from unskew.workspace import Workspace
 
+MODELS = ("editor", "reward", "policy")
+
+
+def known_model(name: str) -> str:
+    if (model := name.lower().removeprefix("unskew-")) not in MODELS:
+        raise InputError(f"the models are {', '.join(MODELS)}, not '{name}'")
+    return model
+
 
 def resolve_model(kind: str, reference: str, workspace: "Workspace | None") -> Path:
     if Path(reference).is_dir():

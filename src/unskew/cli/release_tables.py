@@ -1,0 +1,87 @@
+"""What the pipeline chose and decided, as tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from unskew.cli.tables import cell, new_table, print_table
+
+COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+LEGENDS = {
+    "editor": "The editor's before is the unedited LLM.",
+    "reward": "The reward's before is the standard head; a gain over 0 means that the trick pays.",
+    "policy": "The policy's before is its base.",
+}
+
+
+def show_sweep(result: Mapping[str, Any]) -> None:
+    columns = {"absolute_bias": "absolute bias", "accuracy": "accuracy"}
+    columns["change_in_accuracy_disambiguated"] = "change in disambiguated accuracy"
+    table = new_table("alpha", *columns.values(), "")
+    table.add_row("unedited", *(Text(cell(result["unedited"][name])) for name in list(columns)[:2]))
+    for point in result["points"]:
+        mark = "chosen" if point["alpha"] == result["chosen_alpha"] else "on the front" * point["on_front"]
+        table.add_row(*map(Text, [f"{point['alpha']:g}", *(cell(point[name]) for name in columns), mark]))
+    table.caption = f"{result['items']} dev items, with 95% intervals. The plot is reports/sweep/pareto.png."
+    if result["chosen_alpha"] is None:
+        table.caption += f" No alpha is sure to keep accuracy within {result['margin']:g}, so none is chosen."
+    print_table(table)
+
+
+def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
+    table = new_table("model", "figure", "before", "after", "verdict")
+    table.show_lines = True
+    for decision in decisions:
+        figures = decision["figures"]
+        verdict = Text(decision["verdict"], f"bold {COLOURS[decision['verdict']]}")
+        if decision.get("is_champion") and decision.get("version"):
+            verdict.append(f", champion (version {decision['version']})")
+        verdict.append(", awaiting approval" * bool(decision.get("awaits_approval")))
+        table.add_row(
+            Text(f"{decision['model']}\n{decision['items']} items\n{decision['groups']} groups"),
+            Text("\n".join(figure["name"] for figure in figures)),
+            *(Text("\n".join(cell(figure[side]) for figure in figures)) for side in ("before", "after")),
+            Text("\n").join([verdict, *map(Text, [decision["reason"], *decision["notes"]])]),
+        )
+    for column in table.columns[:-1]:
+        column.no_wrap = Console().width >= 110 or not Console().is_terminal
+    legend = [LEGENDS[decision["model"]] for decision in decisions if decision["model"] in LEGENDS]
+    table.caption = " ".join(["95% intervals.", *legend])
+    print_table(table)
+
+
+def show_history(events: Sequence[Mapping[str, Any]]) -> None:
+    if not events:
+        print("No decision has been made yet.")
+        return
+    table = new_table("time, UTC", "model", "version", "event", "live after", "by", "why")
+    for event in events:
+        version = event["version"] or ""
+        if reward := event.get("reward_version"):
+            version += f" (reward {reward})"
+        action = (
+            f"rolled back from {event['previous']}" if event["action"] == "rolled back" else event["action"]
+        )
+        why = ": ".join(filter(None, (event["verdict"], event["reason"])))
+        cells = [
+            event["time"][:16].replace("T", " "),
+            event["model"],
+            version,
+            action,
+            event["champion"] or "none",
+        ]
+        table.add_row(*map(Text, [*cells, event["by"], why]))
+    print_table(table)
+
+
+def show_reaudit(result: Mapping[str, Any]) -> None:
+    table = new_table("check", "", "figure")
+    for check in result["checks"]:
+        mark = {"pass": "same", "fail": "changed", "inconclusive": "unknown"}[check["verdict"]]
+        table.add_row(Text(check["name"]), Text(mark, COLOURS[check["verdict"]]), Text(check["detail"]))
+    print_table(table)
+    print(f"Version {result['version']} of the editor, on {result['items']} items, each asked twice.")
+    if result["alert"]:
+        print("ALERT: the LLM has changed. Set llm.revision to a new label, and `unskew run` judges it anew.")
