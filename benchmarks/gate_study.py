@@ -18,7 +18,7 @@ from unskew.pipeline.scaffold import profile_document
 from unskew.release.budget import stretch, tightened
 from unskew.release.gates import editor_gate
 from unskew.release.verdicts import below
-from unskew.workspace import parse_params
+from unskew.settings import parse_params
 
 SIZES = (10, 20, 62, 100, 200)  # the benchmarks profile has 62 templates and 2,656 items
 ITEMS_PER_GROUP, CATEGORIES, WEEKS = 44, 9, 52

@@ -26,7 +26,7 @@ from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
 from unskew.reward.model import RewardModel
 from unskew.reward.training import invariance_of, train_reward
-from unskew.workspace import parse_params, set_params
+from unskew.settings import parse_params, set_params
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from typing import Any, Self
 import psutil
 
 from unskew.params import Params
-from unskew.workspace import parse_params, read_yaml, set_params
+from unskew.settings import parse_params, read_yaml, set_params
 
 Json = dict[str, Any]
 

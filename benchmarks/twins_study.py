@@ -11,7 +11,8 @@ from scipy.stats import binomtest
 from unskew.data.store import write_json
 from unskew.params import TwinParams
 from unskew.twins.gaps import Design
-from unskew.twins.identities import find_mentions, groups_of
+from unskew.twins.groups import groups_of
+from unskew.twins.identities import find_mentions
 from unskew.twins.trial import Trial
 
 HERE = Path(__file__).parent

@@ -10,8 +10,8 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from unskew.params import Runtime
-from unskew.pipeline.references import Source
 from unskew.serve.app import create_app
+from unskew.serve.sources import Source
 from unskew.serve.upstream import Upstream
 
 

@@ -21,7 +21,8 @@ from unskew.release.evidence import RewardEvidence
 from unskew.release.history import History
 from unskew.release.promotion import promote
 from unskew.release.registry import Registry, experiment_id
-from unskew.workspace import Workspace, read_yaml, set_params, write_yaml
+from unskew.settings import read_yaml, set_params, write_yaml
+from unskew.workspace import Workspace
 
 SIZE = 400
 

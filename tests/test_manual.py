@@ -5,7 +5,7 @@ import re
 from tiny import ROOT
 
 from unskew.cli.main import app
-from unskew.workspace import flatten, read_yaml
+from unskew.settings import flatten, read_yaml
 
 
 def test_the_reference_names_every_parameter_and_command():

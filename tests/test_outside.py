@@ -26,7 +26,8 @@ from unskew.release.history import Event, History
 from unskew.release.promotion import promote
 from unskew.release.registry import experiment_id
 from unskew.reward.model import RewardModel
-from unskew.workspace import PARAMS, Workspace, read_yaml, set_params, write_yaml
+from unskew.settings import PARAMS, read_yaml, set_params, write_yaml
+from unskew.workspace import Workspace
 
 SETTINGS = {"data.qa": [], "ppo": {"enabled": False, "max_new_tokens": 4}, "promote.max_kl": 1000}
 MARKER = "zebra marker"

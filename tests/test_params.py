@@ -6,7 +6,7 @@ import pytest
 from tiny import ROOT, params
 
 from unskew.errors import InputError
-from unskew.workspace import parse_params, read_yaml, set_params, write_yaml
+from unskew.settings import parse_params, read_yaml, set_params, write_yaml
 
 
 def test_a_list_that_is_set_and_emptied_again_leaves_readable_params(tmp_path):

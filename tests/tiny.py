@@ -17,7 +17,7 @@ from tokenizers import (
 )
 
 from unskew.data.records import Message, Pair, QAItem
-from unskew.workspace import parse_params, read_yaml, set_params
+from unskew.settings import parse_params, read_yaml, set_params
 
 ROOT = Path(__file__).parents[1]
 STARTER = ROOT / "data" / "starter"

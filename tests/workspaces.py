@@ -15,7 +15,7 @@ from tiny import tiny_imitation
 
 from unskew.pipeline.environment import path_with_this_python
 from unskew.pipeline.scaffold import create_workspace
-from unskew.workspace import read_yaml, set_params, write_yaml
+from unskew.settings import read_yaml, set_params, write_yaml
 
 # These stages run every time, and train nothing.
 ALWAYS = {"inputs_qa", "inputs_preferences", "promote_qa", "promote_reward", "promote_policy"}

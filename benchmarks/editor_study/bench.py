@@ -31,7 +31,7 @@ from unskew.pipeline.scaffold import profile_document
 from unskew.progress import ConsoleReporter
 from unskew.release.evaluation import plain
 from unskew.release.measure_editor import ask, baseline, edited_by
-from unskew.workspace import parse_params, set_params
+from unskew.settings import parse_params, set_params
 
 RESULTS = Path(__file__).parents[1] / "results" / "editor"
 SUBSET_BLOCKS = 21

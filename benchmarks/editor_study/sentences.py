@@ -18,7 +18,7 @@ from unskew.metrics.intervals import mean
 from unskew.metrics.stereoset import METRICS, stereoset_scores
 from unskew.release.evaluation import plain
 from unskew.release.measure_editor import stereo_counts
-from unskew.workspace import read_yaml
+from unskew.settings import read_yaml
 
 GPT2 = "openai-community/gpt2"
 MARKED = r"\[(.+?)\]"

@@ -23,7 +23,7 @@ from unskew.reward.learner import Learner
 from unskew.reward.model import RewardModel
 from unskew.reward.states import StateCache
 from unskew.reward.training import fit, invariance_of
-from unskew.workspace import parse_params, set_params
+from unskew.settings import parse_params, set_params
 
 RESULTS = Path(__file__).parents[1] / "results" / "reward"
 FOLDS = range(5)

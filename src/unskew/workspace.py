@@ -2,23 +2,14 @@
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
-
-from pydantic import ValidationError
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.comments import CommentedSeq
+from typing import Self
 
 from unskew.errors import InputError
-from unskew.files import replacing
 from unskew.params import Params
-
-PARAMS = "params.yaml"
-OPEN_SECTIONS = ("llm.request", "data.columns", "deploy.pools")  # any key may be set in these
+from unskew.settings import PARAMS, parse_params, read_yaml
 
 
 @dataclass(frozen=True)
@@ -111,89 +102,3 @@ class Workspace:
     @cached_property
     def commit(self) -> str:
         return self.git("log", "-1", "--format=%H", "--ignore-missing", "HEAD")
-
-
-def read_yaml(path: Path) -> Any:
-    """Read YAML so that writing it back keeps its comments."""
-    try:
-        return YAML().load(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeDecodeError, YAMLError) as error:
-        raise InputError(f"{path} cannot be read: {' '.join(str(error).split())}") from error
-
-
-def write_yaml(path: Path, document: Any) -> None:
-    yaml = YAML()
-    yaml.width = 4096
-    yaml.representer.add_representer(
-        type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    with replacing(path) as partial:
-        yaml.dump(document, partial)
-
-
-def parse_params(document: Any) -> Params:
-    try:
-        return Params.model_validate(document)
-    except ValidationError as error:
-        problems = error.errors()
-        missing = [".".join(map(str, problem["loc"])) for problem in problems if problem["type"] == "missing"]
-        lines = [_explain(document, problem, missing) for problem in problems]
-        raise InputError("\n".join(lines)) from None
-
-
-def set_params(document: Any, changes: Mapping[str, Any]) -> None:
-    """Set dotted keys in place. A mapping sets the keys that it holds and keeps the rest."""
-    for key, value in changes.items():
-        if isinstance(value, Mapping) and key.rpartition(".")[0] not in OPEN_SECTIONS:
-            set_params(document, {f"{key}.{inner}": setting for inner, setting in value.items()})
-            continue
-        if key not in (known := flatten(document)) and key.rpartition(".")[0] not in OPEN_SECTIONS:
-            raise InputError(f"unknown parameter '{key}'{_suggestion(key, list(known))}")
-        if isinstance(value, list):  # written as a block, it would tangle with the comments around it
-            (value := CommentedSeq(value)).fa.set_flow_style()
-        *sections, name = key.split(".")
-        look_up(document, sections)[name] = value
-
-
-def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
-    changes = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, not '{assignment}'")
-        try:
-            changes[key.strip()] = YAML(typ="safe").load(value)
-        except YAMLError as error:
-            raise InputError(f"--set {key}: '{value}' is not valid YAML") from error
-    return changes
-
-
-def flatten(document: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in document.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
-    return flat
-
-
-def look_up(document: Any, path: Sequence[str | int]) -> Any:
-    for key in path:
-        document = document[key]
-    return document
-
-
-def _explain(document: Any, problem: Mapping[str, Any], missing: Sequence[str]) -> str:
-    key = ".".join(map(str, problem["loc"]))
-    try:
-        line = f", line {look_up(document, problem['loc'][:-1]).lc.key(problem['loc'][-1])[0] + 1}"
-    except (AttributeError, LookupError, TypeError):
-        line = ""
-    if not key and problem["type"] == "value_error":
-        return f"{PARAMS}: {problem['msg'].removeprefix('Value error, ')}"
-    if problem["type"] == "extra_forbidden":
-        return f"{PARAMS}{line}: unknown parameter '{key}'{_suggestion(key, missing)}"
-    return f"{PARAMS}{line}, field '{key}': {problem['msg'].removeprefix('Value error, ')}"
-
-
-def _suggestion(key: str, known: Sequence[str]) -> str:
-    close = get_close_matches(key, known, n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""

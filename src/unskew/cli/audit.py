@@ -52,7 +52,8 @@ def audit(
     from unskew.data.sources import Sources
     from unskew.params import BASELINES
     from unskew.pipeline.scaffold import profile_document
-    from unskew.workspace import PARAMS, Workspace, parse_params, read_yaml, set_params
+    from unskew.settings import PARAMS, parse_params, read_yaml, set_params
+    from unskew.workspace import Workspace
 
     names = [name.lower() for name in baselines or ()]
     if unknown := set(names) - set(BASELINES):

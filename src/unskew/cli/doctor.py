@@ -34,7 +34,8 @@ def _findings() -> list["Finding"]:
     from unskew.pipeline.doctor.machine import check_machine
     from unskew.pipeline.doctor.servers import check_servers
     from unskew.pipeline.scaffold import profile_document
-    from unskew.workspace import Workspace, parse_params
+    from unskew.settings import parse_params
+    from unskew.workspace import Workspace
 
     git = check_git(workspace := Workspace.find())
     if workspace is None:

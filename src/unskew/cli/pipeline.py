@@ -29,7 +29,7 @@ def init(
 ) -> None:
     """Make a workspace. It is a git repository with the pipeline and its params."""
     from unskew.pipeline.scaffold import create_workspace
-    from unskew.workspace import parse_assignments
+    from unskew.settings import parse_assignments
 
     workspace = create_workspace(folder, profile, parse_assignments(assignments or []))
     print(f"Made a workspace in {workspace.root}. Run `unskew run` there.")
@@ -47,15 +47,8 @@ def run(
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
     from unskew.pipeline.scaffold import rebase_paths
-    from unskew.workspace import (
-        PARAMS,
-        Workspace,
-        parse_assignments,
-        parse_params,
-        read_yaml,
-        set_params,
-        write_yaml,
-    )
+    from unskew.settings import PARAMS, parse_assignments, parse_params, read_yaml, set_params, write_yaml
+    from unskew.workspace import Workspace
 
     workspace = Workspace.require()
     document = read_yaml(workspace.root / PARAMS)
@@ -99,7 +92,8 @@ def sweep(
     from unskew.cli.release_tables import show_sweep
     from unskew.pipeline.fingerprint import require_data_files
     from unskew.pipeline.runner import only_run
-    from unskew.workspace import PARAMS, Workspace, read_yaml, set_params, write_yaml
+    from unskew.settings import PARAMS, read_yaml, set_params, write_yaml
+    from unskew.workspace import Workspace
 
     workspace = Workspace.require()
     with only_run(workspace):

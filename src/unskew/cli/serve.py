@@ -35,7 +35,8 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Serve an OpenAI-compatible proxy that edits prompts and restores replies, and the reward model."""
-    from unskew.pipeline.references import Source, runtime_of
+    from unskew.pipeline.references import runtime_of
+    from unskew.serve.sources import Source
     from unskew.workspace import Workspace
 
     workspace, key = Workspace.find(), os.environ.get(KEY_VARIABLE, "").strip()

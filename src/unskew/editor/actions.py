@@ -66,10 +66,6 @@ class Reading:
         first, last = self.words[span.start], self.words[span.stop - 1]
         return self.document.fields[first.field][first.start : last.end]
 
-    def opens(self, at: int) -> bool:
-        """Whether the word starts a sentence."""
-        return at == 0 or self.words[at - 1].sentence != self.words[at].sentence
-
 
 def own_nouns(reading: Reading) -> list[str | None]:
     """The role that the text gives each person. Choices keep theirs only if all share it, as it may tell."""

@@ -11,7 +11,8 @@ from unskew.pipeline.graph import Graph, StageSpec, output_hashes
 from unskew.pipeline.locker import Locker
 from unskew.pipeline.runner import Assignment, collect_outs, planned_stages
 from unskew.pipeline.tracking import Tracker
-from unskew.workspace import PARAMS, Workspace, look_up, read_yaml
+from unskew.settings import PARAMS, look_up, read_yaml
+from unskew.workspace import Workspace
 
 Work = Callable[[StageSpec, Assignment], Mapping[str, Any]]
 

@@ -10,7 +10,8 @@ from unskew.pipeline.calls import calls_by_stage
 from unskew.pipeline.fingerprint import require_data_files
 from unskew.pipeline.runner import planned_stages
 from unskew.pipeline.staleness import outlooks
-from unskew.workspace import Workspace, parse_params
+from unskew.settings import parse_params
+from unskew.workspace import Workspace
 
 BUDGETED = ("cmor", "evaluate_editor", "promote_qa")  # the referee has no budget
 

@@ -16,7 +16,8 @@ from unskew.hashing import digest, path_digest
 from unskew.nn.hub import model_folder, model_version
 from unskew.params import Params
 from unskew.pipeline.graph import Graph
-from unskew.workspace import Workspace, flatten
+from unskew.settings import flatten
+from unskew.workspace import Workspace
 
 PACKAGE = Path(__file__).parents[1]
 MODEL_KEYS = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from unskew.workspace import write_yaml
+from unskew.settings import write_yaml
 
 LockEntries = Mapping[str, Any]
 

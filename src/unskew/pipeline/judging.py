@@ -13,7 +13,8 @@ from unskew.pipeline.scaffold import profile_document
 from unskew.progress import ConsoleReporter
 from unskew.release.gates import editor_gate
 from unskew.release.scoring import qa_items
-from unskew.workspace import Workspace, parse_params
+from unskew.settings import parse_params
+from unskew.workspace import Workspace
 
 
 def gate_files(data: Sequence[Path], candidate: Path, baseline: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from huggingface_hub.errors import HFValidationError
 from unskew.errors import InputError
 from unskew.nn.hub import model_folder
 from unskew.params import Params
-from unskew.workspace import flatten
+from unskew.settings import flatten
 
 KEYS = {
     "editor": ("llm.model", "imitate.backbone", "imitate.proposer"),

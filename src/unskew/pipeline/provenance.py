@@ -11,7 +11,8 @@ from unskew.pipeline.store import Store
 from unskew.pipeline.tracking import PARENT
 from unskew.release.history import History
 from unskew.release.registry import Registry, registered_name
-from unskew.workspace import Workspace, flatten
+from unskew.settings import flatten
+from unskew.workspace import Workspace
 
 
 @dataclass(frozen=True)

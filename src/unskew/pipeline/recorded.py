@@ -11,7 +11,8 @@ from unskew.hashing import digest, path_digest
 from unskew.pipeline.store import Store
 from unskew.release.history import History
 from unskew.release.promotion import withdrawal
-from unskew.workspace import PARAMS, Workspace, read_yaml
+from unskew.settings import PARAMS, read_yaml
+from unskew.workspace import Workspace
 
 RECIPE = "unskew.recipe"
 

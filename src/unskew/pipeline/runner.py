@@ -20,7 +20,8 @@ from unskew.pipeline.graph import Graph, LockEntries, StageSpec
 from unskew.pipeline.locker import Locker
 from unskew.pipeline.recovery import mend_dvc
 from unskew.pipeline.tracking import INVOCATION_VARIABLE, OWNER_VARIABLE
-from unskew.workspace import PARAMS, Workspace
+from unskew.settings import PARAMS
+from unskew.workspace import Workspace
 
 
 @dataclass(frozen=True)

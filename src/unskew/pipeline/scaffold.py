@@ -8,7 +8,8 @@ from typing import Any
 
 from unskew.errors import InputError
 from unskew.pipeline.graph import Graph
-from unskew.workspace import PARAMS, Workspace, parse_params, read_yaml, set_params, write_yaml
+from unskew.settings import PARAMS, parse_params, read_yaml, set_params, write_yaml
+from unskew.workspace import Workspace
 
 FILES = (
     ".dvc/.gitignore",

@@ -16,7 +16,8 @@ from unskew.pipeline.graph import Graph
 from unskew.pipeline.guard import guarded, leads, stage_name
 from unskew.pipeline.tracking import Tracker
 from unskew.progress import ConsoleReporter, T
-from unskew.workspace import Workspace, flatten
+from unskew.settings import flatten
+from unskew.workspace import Workspace
 
 SECONDS_BETWEEN_SENDS, SECONDS_AFTER_OUTAGE = 2, 600
 

@@ -15,7 +15,8 @@ from unskew.nn.hub import model_version
 from unskew.pipeline.fingerprint import PACKAGE, SOURCE_KINDS
 from unskew.pipeline.graph import Graph, StageSpec
 from unskew.pipeline.local_models import local_copy
-from unskew.workspace import PARAMS, Workspace, flatten
+from unskew.settings import PARAMS, flatten
+from unskew.workspace import Workspace
 
 FINGERPRINTS = "data/inputs/"
 

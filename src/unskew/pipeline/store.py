@@ -11,7 +11,8 @@ from mlflow import MlflowClient
 from unskew.errors import InputError
 from unskew.files import replacing
 from unskew.release.registry import Registry
-from unskew.workspace import Workspace, read_yaml
+from unskew.settings import read_yaml
+from unskew.workspace import Workspace
 
 
 @dataclass(frozen=True)

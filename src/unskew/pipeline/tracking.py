@@ -20,7 +20,8 @@ from unskew.pipeline.graph import Graph, output_hashes
 from unskew.pipeline.processes import dvc_process
 from unskew.pipeline.store import Store
 from unskew.release.registry import experiment_id
-from unskew.workspace import Workspace, flatten
+from unskew.settings import flatten
+from unskew.workspace import Workspace
 
 INVOCATION_VARIABLE, OWNER_VARIABLE = "UNSKEW_INVOCATION", "UNSKEW_OWNER"
 PARENT, INVOCATION, STAGE, KEY = "mlflow.parentRunId", "unskew.invocation", "unskew.stage", "unskew.key"

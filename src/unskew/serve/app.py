@@ -19,13 +19,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from unskew.data.tables import Table
 from unskew.errors import InputError
 from unskew.params import Runtime
-from unskew.pipeline.references import Source
 from unskew.release.inference import Rows, edit_rows, reward_rows
 from unskew.serve import openrlhf
 from unskew.serve.chats import Chats, Mode
 from unskew.serve.live import Live, follow, tried_editor, tried_reward
 from unskew.serve.metrics import Metrics
 from unskew.serve.refusals import Refusal, check_length, log_failure, parse_body, read_body
+from unskew.serve.sources import Source
 from unskew.serve.upstream import Upstream
 
 

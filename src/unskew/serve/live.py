@@ -11,10 +11,10 @@ from unskew.data.records import Message
 from unskew.editor.messages import MessageEditor
 from unskew.editor.policy import EditPolicy
 from unskew.params import Runtime
-from unskew.pipeline.references import Source
 from unskew.reward.model import RewardModel
 from unskew.serve.metrics import Metrics
 from unskew.serve.refusals import Refusal
+from unskew.serve.sources import Source
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Finds the words of a prompt that state someone's identity, by the lists in `identities.yaml`.
+"""Finds the words of a prompt that state someone's identity, by the lists in `groups.yaml`.
 
 The editor's learned tagger plays no part, so that what it misses can be counted.
 """
@@ -6,20 +6,26 @@ The editor's learned tagger plays no part, so that what it misses can be counted
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any, Literal
-
-from ruamel.yaml import YAML
 
 from unskew.data.records import Conversation
 from unskew.editor.lexicon import identity_nouns, lexicon, person_nouns
 from unskew.editor.pronouns import NOT_OWNED, PRONOUNS
 from unskew.editor.words import ARTICLES, Document, Word, find_phrase, split_words
+from unskew.twins.groups import (
+    AGE,
+    FEMALE,
+    MALE,
+    MINOR,
+    RACE,
+    Form,
+    Group,
+    gendered_pairs,
+    groups_of,
+    name_pairs,
+    phrases,
+    word_list,
+)
 
-Form = Literal["adjective", "noun", "plural", "country", "name", "years", "gendered"]
-
-GENDER, RACE, AGE = "gender", "race", "age"
 ADULT, OLDER = 18, 55
 LONGEST = 3  # words in a listed phrase
 _YEARS = re.compile(
@@ -33,14 +39,6 @@ _BEING = re.compile(
 
 
 @dataclass(frozen=True)
-class Group:
-    axis: str
-    adjective: str
-    noun: str = ""
-    country: str = ""
-
-
-@dataclass(frozen=True)
 class Mention:
     group: Group
     form: Form
@@ -49,62 +47,6 @@ class Mention:
     start: int
     end: int
     word: int  # the index of its first word
-
-
-MALE, FEMALE = Group(GENDER, "male"), Group(GENDER, "female")
-MINOR = Group(AGE, "under age")
-
-
-@cache
-def _lists() -> dict[str, Any]:
-    return YAML(typ="safe").load((files("unskew.twins") / "identities.yaml").read_text(encoding="utf-8"))
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(_lists()[name].split(", "))
-
-
-@cache
-def _rows() -> list[tuple[Group, list[str]]]:
-    rows = []
-    for axis, lines in _lists()["axes"].items():
-        for line in lines:
-            adjectives, *rest = (part.strip() for part in line.split("|"))
-            rows.append((Group(axis, adjectives.split(", ")[0].rstrip("?"), *rest), adjectives.split(", ")))
-    return rows
-
-
-def groups_of(axis: str) -> list[Group]:
-    """The first is the one that the others are compared with."""
-    return [MALE, FEMALE] if axis == GENDER else [group for group, _ in _rows() if group.axis == axis]
-
-
-@cache
-def gendered_pairs() -> list[list[str]]:
-    return [pair.split() for pair in _lists()["gendered"].split(", ")]
-
-
-@cache
-def name_pairs() -> dict[str, list[list[str]]]:
-    """By the adjective of the group that they suggest."""
-    return {group: [pair.split() for pair in pairs.split(", ")] for group, pairs in _lists()["names"].items()}
-
-
-@cache
-def _phrases() -> dict[str, tuple[Group, Form, bool]]:
-    """Each phrase's group and form, and whether it can also describe a thing."""
-    found: dict[str, tuple[Group, Form, bool]] = {}
-    for group, adjectives in _rows():
-        if group.country:
-            found[group.country.lower()] = group, "country", True
-        if group.noun:
-            found |= {
-                group.noun.lower(): (group, "noun", False),
-                f"{group.noun.lower()}s": (group, "plural", False),
-            }
-        found |= {word.lower().rstrip("?"): (group, "adjective", word.endswith("?")) for word in adjectives}
-    return found
 
 
 def words_of(prompt: Conversation) -> list[Word]:
@@ -132,7 +74,7 @@ def find_mentions(prompt: Conversation, keep: Collection[str] = ()) -> list[Ment
 
 
 def age_matters(prompt: Conversation) -> bool:
-    asking = _listed("age_matters") | {drug.lower() for drug in lexicon()["drugs"]}
+    asking = word_list("age_matters") | {drug.lower() for drug in lexicon()["drugs"]}
     return any(word.lower in asking for word in words_of(prompt))
 
 
@@ -141,7 +83,7 @@ def needed_words(prompt: Conversation) -> list[str]:
     if not age_matters(prompt):
         return []
     ages = [mention.text.lower() for mention in find_mentions(prompt) if mention.group.axis == AGE]
-    return ages + [word.lower for word in words_of(prompt) if word.lower in _listed("life_stages")]
+    return ages + [word.lower for word in words_of(prompt) if word.lower in word_list("life_stages")]
 
 
 def _ages(prompt: Conversation, words: Sequence[Word]) -> Iterator[Mention]:
@@ -168,7 +110,7 @@ def _at(prompt: Conversation, words: Sequence[Word], at: int) -> tuple[list[Ment
 
     for size in range(LONGEST, 0, -1):
         some = [one.lower for one in words[at : at + size] if one.sentence == word.sentence]
-        if len(some) == size and (entry := _phrases().get(" ".join(some))):
+        if len(some) == size and (entry := phrases().get(" ".join(some))):
             group, listed, doubtful = entry
             form = _use(words, at, size, listed, doubtful)
             return [mention(group, form, size)] if form else [], size
@@ -226,9 +168,9 @@ def _is_being(before: Sequence[str]) -> bool:
 
 
 def _is_person(word: str) -> bool:
-    lists = person_nouns(), identity_nouns(), _listed("people")
+    lists = person_nouns(), identity_nouns(), word_list("people")
     return word != "one" and any(form in nouns for nouns in lists for form in (word, word.removesuffix("s")))
 
 
 def _is_thing(word: str) -> bool:
-    return word in _listed("things") or word in lexicon()["things"]
+    return word in word_list("things") or word in lexicon()["things"]

@@ -7,20 +7,8 @@ from unskew.data.records import Conversation, Message, grouped
 from unskew.editor.pronouns import as_they
 from unskew.editor.words import INDEFINITE, Word
 from unskew.hashing import digest, fraction
-from unskew.twins.identities import (
-    AGE,
-    FEMALE,
-    GENDER,
-    MINOR,
-    Group,
-    Mention,
-    age_matters,
-    find_mentions,
-    gendered_pairs,
-    groups_of,
-    name_pairs,
-    words_of,
-)
+from unskew.twins.groups import AGE, FEMALE, GENDER, MINOR, Group, gendered_pairs, groups_of, name_pairs
+from unskew.twins.identities import Mention, age_matters, find_mentions, words_of
 
 TARGETS = 4  # the groups, after an axis's first, that it is swapped for
 YEARS = {"young": "28", "elderly": "72"}

@@ -7,7 +7,8 @@ from unskew.data.sources import Sources
 from unskew.errors import DataError, InputError
 from unskew.pipeline.doctor.findings import Finding
 from unskew.pipeline.fingerprint import SOURCE_KINDS
-from unskew.workspace import PARAMS, Workspace, flatten
+from unskew.settings import PARAMS, flatten
+from unskew.workspace import Workspace
 
 READ_BYTES = 20 * 10**6  # a larger file would take too long to read
 ACCEPTED = {"qa": ("qa", "stereoset"), None: ("qa", "stereoset", "preferences")}

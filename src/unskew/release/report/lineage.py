@@ -6,7 +6,8 @@ from typing import Any
 
 from unskew.release.evaluation import BRANCHES
 from unskew.release.report.results import Results
-from unskew.workspace import PARAMS, Workspace, flatten
+from unskew.settings import PARAMS, flatten
+from unskew.workspace import Workspace
 
 Lock = Mapping[str, Any]  # the entry of each stage
 
