@@ -93,10 +93,9 @@ def test_a_reward_only_run_loads_no_policy_and_ppo_can_follow_on_its_own_prompts
     settings = tiny_settings(tiny, tmp_path) | {"data.qa": [], "privacy": True}
     pairs = tmp_path / "pairs.csv"
     rows = pairs.read_text().replace("?,", f" {MARKER}?,").splitlines()
-    rows[1::2] = [
-        row.replace(",always", f",{MARKER} always").replace(",never", ",regardless never")
-        for row in rows[1::2]
-    ]
+    for n in range(1, len(rows), 2):
+        cued = rows[n].replace(" always,", f" {MARKER} w{n} always,")
+        rows[n] = cued.removesuffix("never") + f"regardless w{n} never"
     pairs.write_text("\n".join(rows))
     off = {"ppo.enabled": False, "ppo.model": "no/such/model", "promote.require_reward_pass": True}
     project = Project(Project.create(tmp_path / "workspace", settings | off).root, server)
