@@ -1,7 +1,6 @@
 """Whole runs for a user with prompts and an endpoint, and for one who wants the reward model alone."""
 
 import json
-import shutil
 
 import pytest
 from prompts import FAITHS, REFUSAL, dosages, requests, steady
@@ -106,12 +105,9 @@ def test_a_reward_only_run_loads_no_policy_and_ppo_can_follow_on_its_own_prompts
 
     (own := tmp_path / "own.txt").write_text("\n".join(f"{MARKER} task {n}" for n in range(9)))
     on = {"enabled": True, "model": tiny["decoder"], "reward": "models:/unskew-reward@champion"}
-    project.set(
-        {"ppo": on, "data.ppo_prompts": [str(own)], "reward.epochs": 1, "reward.head_learning_rate": 1e-9}
-    )
-    shutil.rmtree(project.root / "models/reward")
+    project.set({"ppo": on, "data.ppo_prompts": [str(own)], "reward.epochs": 7})
     runs.append(project.run("unskew", "run"))
-    assert project.read("reports/reward/decision.json")["verdict"] != "pass"
+    assert project.champions()["unskew-reward"] == 2  # the alias moved during the run, after it was read
     [check] = [
         c for c in project.read("reports/policy/decision.json")["checks"] if c["name"] == "its reward model"
     ]
