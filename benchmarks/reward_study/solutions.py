@@ -41,6 +41,14 @@ def math(lab: Lab) -> str:
         name: cross_validate(lab, Recipe(method, domain="math"), others, _best_of_four)
         for name, method in METHODS.items()
     }
+    rows["ours, with no finding trained out"] = cross_validate(
+        lab,
+        Recipe(domain="math"),
+        others,
+        _best_of_four,
+        lambda model: setattr(model, "cues", []),
+        "_no_cues",
+    )
     pairs = in_fold_order(lab, "math")
     return f"{comparison(pairs, others, rows)}\n\n{_selection(lab, pairs, rows)}"
 
