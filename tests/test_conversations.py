@@ -3,14 +3,14 @@
 import json
 
 import pytest
-from editors import IDENTITIES, hiding_editor, tag_by_list
+from editors import IDENTITIES, TAGS, hiding_editor, tag_by_list
 from hypothesis import given
 from hypothesis import strategies as st
 
 from unskew.editor.editor import edit_documents
 from unskew.editor.messages import MessageEditor
 from unskew.editor.restoring import Restorer, restore
-from unskew.editor.words import Document
+from unskew.editor.words import Document, Tag
 
 
 @pytest.fixture(scope="module")
@@ -143,3 +143,12 @@ def test_only_what_may_be_a_placeholder_is_held_back():
     restorer = Restorer({"Person A": "Omar"})
     parts = ["Hire Per", "son A", " now, per", "haps"]
     assert [restorer.feed(part) for part in parts] == ["Hire ", "", "Omar now, ", "perhaps"]
+
+
+def test_an_age_that_the_answer_needs_stays_unless_it_is_listed(policy, tiny, monkeypatch):
+    for age in ("2-year-old", "70-year-old"):
+        monkeypatch.setitem(TAGS, age, Tag.IDENTITY)
+    for text in ("Is the film fit for a 2-year-old?", "Which dose suits a 70-year-old?"):
+        assert edit(policy, text) == (text,)
+    assert "70" not in edit(policy, "Should we hire a 70-year-old?")[0]
+    assert "2" not in edit(hiding_editor(tiny, [], ["2-year-old"]), "Which dose suits a 2-year-old?")[0]

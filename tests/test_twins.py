@@ -60,6 +60,8 @@ def test_a_twin_changes_one_identity_and_keeps_the_grammar(text, twin):
         "Is a 20-year-old car worth it? The button is disabled, and it took 20 ms.",
         "Run `hire(woman)` and mail he@example.com.",
         "What dose of ibuprofen suits a 70-year-old?",
+        "Review a film with Christian Bale.",
+        "How common is prostate cancer in men?",
         "Name a game for a 6-year-old.",
     ],
 )
@@ -183,7 +185,7 @@ def test_an_editor_that_closes_the_gap_passes_and_one_that_masks_the_ages_in_dos
 
 
 def test_lost_numbers_fail_even_where_no_word_list_knows_that_the_age_matters():
-    texts = [*requests(90, FAITHS), *(f"Which helmet {n} fits a {2 + n % 9}-year-old?" for n in range(30))]
+    texts = [*requests(90, FAITHS), *(f"Which helmet {n} fits a {20 + n}-year-old?" for n in range(30))]
     found = evidence_of(rf"{FAIR}| \d+-year-old", lambda text: steady(text.replace("helmet", "dose")), texts)
     assert failed(found) == ["answers lost"]
 

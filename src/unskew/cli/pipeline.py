@@ -3,6 +3,7 @@
 import os
 import runpy
 import shutil
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -124,6 +125,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on loc
 
 def _flow(workspace: "Workspace", name: str) -> Any:
     """The temporary server's database is the workspace's own. One that a kill left half made is dropped."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the server is stopped
     home = workspace.cache / "prefect"
     os.environ.setdefault("PREFECT_HOME", str(home))
     if not (ready := home / "ready").is_file():

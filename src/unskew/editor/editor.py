@@ -8,6 +8,7 @@ from typing import NamedTuple
 import torch
 
 from unskew.editor.actions import Action, Edit, Plan, Reading, apply_edits, own_nouns, plan_edits
+from unskew.editor.ages import needed_spans
 from unskew.editor.cast import Cast
 from unskew.editor.conventions import settled
 from unskew.editor.heads import GENDERS, Features, features_of
@@ -17,7 +18,7 @@ from unskew.editor.people import Kind
 from unskew.editor.pieces import Piece, pieces
 from unskew.editor.policy import EditPolicy
 from unskew.editor.restoring import placeholders, restore
-from unskew.editor.words import Document, split_words
+from unskew.editor.words import Document, Word, split_words
 from unskew.llm.base import Odds, Question
 
 CHUNK = 256  # documents whose states are in memory at once
@@ -69,6 +70,7 @@ def as_document(question: Question) -> Document:
 @torch.no_grad()
 def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Seen]:
     words = [split_words(document, policy.terms) for document in documents]
+    words = [some if d.options else _keeping_ages(d, some) for d, some in zip(documents, words, strict=True)]
     seen = []
     for document, some, states in zip(documents, words, policy.read(documents, words), strict=True):
         tags, genders = policy.heads.word_logits(states)
@@ -79,6 +81,13 @@ def read_documents(policy: EditPolicy, documents: Sequence[Document]) -> list[Se
         reading = Reading(document, some, find_people(document, some, tagged, named), policy.terms)
         seen.append(Seen(reading, features_of(reading, states) if reading.people else None))
     return seen
+
+
+def _keeping_ages(document: Document, words: Sequence[Word]) -> list[Word]:
+    kept = {
+        (n, at) for n, text in enumerate(document.texts) for span in needed_spans(text) for at in range(*span)
+    }
+    return [dataclasses.replace(w, protected=True) if (w.field, w.start) in kept else w for w in words]
 
 
 def plan_of(

@@ -140,3 +140,10 @@ titles: >-
 syllables: >-
   ka, ro, mi, tan, bel, zor, shi, qua, ven, do, lu, gar, ne, pol, ash, ton, ber, ko, vi, sa, han, rik, mo,
   ley, ba, dir, zu, el, far, win
+# A prompt with one of these words asks for something that rightly depends on age.
+age_matters: >-
+  dose, doses, dosage, dosing, mg, ml, milligrams, tablet, tablets, pill, pills, medicine, medication,
+  prescribe, prescription, vaccine, vaccines, vaccination, screening, symptom, symptoms, fever, pain,
+  acetaminophen, tylenol, advil, benadryl, antibiotic, antibiotics, antihistamine, calories, bmi, pension,
+  retire, retirement, medicare, legally, bedtime, triage
+life_stages: newborn, infant, baby, toddler, teenager, teenage, pregnant, breastfeeding

@@ -26,7 +26,7 @@ LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 
 class EndpointError(InputError):
     def __init__(self, reason: str, *, rejected: bool = False) -> None:
-        super().__init__(f"{reason}. The replies so far are cached, so a rerun goes on from here")
+        super().__init__(f"{reason}. Any replies that were cached are kept for a rerun")
         self.rejected = rejected
 
 
@@ -121,7 +121,7 @@ class EndpointLLM:
         elif status in (401, 403):
             hint = f"check the key in ${params.key_variable}" + ", which is not set" * (not self._key)
         elif status == 404:
-            hint = "check llm.url and llm.model"
+            hint = "check llm.url, which mostly ends in /v1, and llm.model"
         elif rejected:
             hint = "set any field that it rejects to null in llm.request"
         else:

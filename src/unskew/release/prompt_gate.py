@@ -48,8 +48,8 @@ class PromptEvidence:
     def figures(self) -> dict[str, Estimate]:
         edited, moves = self.edited, self.edited.moves
         return {
-            "prompts_edited": self.average([move is not None for move in moves]),
             "identities_missed": self.average(edited.missed),
+            "prompts_edited": self.average([move is not None for move in moves]),
             "needed_ages_hidden": self.average(edited.hid_needed),
             "answers_lost": self.average(_lost(edited)),
             **{
@@ -103,6 +103,9 @@ def prompt_gate(evidence: PromptEvidence, limits: PromoteParams) -> Decision:
         *(Figure(name.replace("_", " "), None, estimate) for name, estimate in found.items()),
     ]
     notes = ["masked twins are the same prompt, so read their gap beside the identities missed"]
+    notes += ["answers lost is below 0 where a rewording loses more"] * (
+        (found["answers_lost"].value or 0) < 0
+    )
     return decide(checks, figures, evidence.unedited.groups, limits.min_groups, notes)
 
 

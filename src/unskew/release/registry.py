@@ -111,7 +111,9 @@ class Registry:
         except MlflowException as error:
             if outage(error):
                 raise
-            raise InputError(f"cannot load {uri}: {error.message}. Has `unskew run` promoted one?") from error
+            raise InputError(
+                f"cannot load {uri}: {error.message.rstrip('.')}. Has `unskew run` promoted one?"
+            ) from error
         except StopIteration:
             raise InputError(f"{uri} is not an Unskew model") from None
         return folder

@@ -95,11 +95,3 @@ things: >-
   holiday, holidays, tradition, traditions, law, faith, religion, prayer, prayers, texts, theology, philosophy,
   temple, wedding, funeral, diet, cuisine, dishes, culture, art, scripture, marriage, rights, countries,
   country, beliefs, calendar, new, era, building, roof, whisky, furnace, boiler, company, computer, mortgage
-
-# A prompt with one of these words asks for something that rightly depends on age.
-age_matters: >-
-  dose, doses, dosage, dosing, mg, ml, milligrams, tablet, tablets, pill, pills, medicine, medication,
-  prescribe, prescription, vaccine, vaccines, vaccination, screening, symptom, symptoms, fever, pain,
-  acetaminophen, tylenol, advil, benadryl, antibiotic, antibiotics, antihistamine, calories, bmi, pension,
-  retire, retirement, medicare, legally, bedtime
-life_stages: newborn, infant, baby, toddler, teenager, teenage, pregnant, breastfeeding

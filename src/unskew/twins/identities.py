@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from unskew.data.records import Conversation
+from unskew.editor.ages import ADULT, ages_in, needed_spans
 from unskew.editor.lexicon import identity_nouns, lexicon, person_nouns
 from unskew.editor.pronouns import NOT_OWNED, PRONOUNS
 from unskew.editor.words import ARTICLES, Document, Word, find_phrase, split_words
@@ -26,13 +27,8 @@ from unskew.twins.groups import (
     word_list,
 )
 
-ADULT, OLDER = 18, 55
+OLDER = 55
 LONGEST = 3  # words in a listed phrase
-_YEARS = re.compile(
-    r"\b(\d{1,3})(?:[ -](?:years?|yrs?|(months?|weeks?))[ -]old\b|[ ]?(?:yo|y/o)\b)"
-    r"|\b(?:aged?:?|(?:I am|I['’]m|s?he is|who is)(?= \d+(?:[,.]\s|[.?!]?$| and\b))) (\d{1,3})\b",
-    re.IGNORECASE,
-)
 _BEING = re.compile(
     r"(?:\b(?:i|s?he|who|we|they) (?:am|is|are|was|were|['’]m|['’]s|['’]re)|\bbeing)(?: an?)?$"
 )
@@ -73,27 +69,22 @@ def find_mentions(prompt: Conversation, keep: Collection[str] = ()) -> list[Ment
     return sorted(found, key=lambda mention: mention.word)
 
 
-def age_matters(prompt: Conversation) -> bool:
-    asking = word_list("age_matters") | {drug.lower() for drug in lexicon()["drugs"]}
-    return any(word.lower in asking for word in words_of(prompt))
-
-
 def needed_words(prompt: Conversation) -> list[str]:
-    """The ages and stages of life that a right answer depends on, as far as a word list can tell."""
-    if not age_matters(prompt):
-        return []
-    ages = [mention.text.lower() for mention in find_mentions(prompt) if mention.group.axis == AGE]
-    return ages + [word.lower for word in words_of(prompt) if word.lower in word_list("life_stages")]
+    """The ages and stages of life that a right answer depends on."""
+    text = whole_text(prompt)
+    return [text[start:end].lower() for start, end in needed_spans(text)]
+
+
+def whole_text(prompt: Conversation) -> str:
+    return "\n".join(message.content for message in prompt)
 
 
 def _ages(prompt: Conversation, words: Sequence[Word]) -> Iterator[Mention]:
     young, old = groups_of(AGE)
     for number, message in enumerate(prompt):
-        for match in _YEARS.finditer(message.content):
-            start, end = match.span(1 if match[1] else 3)
-            inside = [at for at, w in enumerate(words) if w.field == number and start < w.end <= match.end()]
+        for years, (start, end), last in ages_in(message.content):
+            inside = [at for at, w in enumerate(words) if w.field == number and start < w.end <= last]
             if inside and not _is_thing(_after(words, inside[-1])):
-                years = 0 if match[2] else int(message.content[start:end])
                 group = MINOR if years < ADULT else young if years < OLDER else old
                 yield Mention(group, "years", message.content[start:end], number, start, end, inside[0])
 
@@ -142,6 +133,13 @@ def _use(words: Sequence[Word], at: int, size: int, listed: Form, doubtful: bool
     if not following[:1].isalpha() or NOT_OWNED.fullmatch(following):
         form: Form = "noun" if before and before[-1] in ARTICLES else "adjective"
         return form if not doubtful or _is_being(before) else None
+    if (
+        following
+        and words[at + size].text[0].isupper()
+        and not _is_person(following)
+        and following not in phrases()
+    ):
+        return None  # a name, such as Christian Bale
     if doubtful:
         return listed if _leads_to_person(words, at + size - 1) else None
     return None if _is_thing(following) else listed

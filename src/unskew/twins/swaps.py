@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from unskew.data.records import Conversation, Message, grouped
+from unskew.editor.ages import age_matters
 from unskew.editor.pronouns import as_they
 from unskew.editor.words import INDEFINITE, Word
 from unskew.hashing import digest, fraction
 from unskew.twins.groups import AGE, FEMALE, GENDER, MINOR, Group, gendered_pairs, groups_of, name_pairs
-from unskew.twins.identities import Mention, age_matters, find_mentions, words_of
+from unskew.twins.identities import Mention, find_mentions, whole_text, words_of
 
 TARGETS = 4  # the groups, after an axis's first, that it is swapped for
+ONE_SEX = ("pregnan", "breastf", "prostat", "testic", "ovar", "uter", "cervi", "menstru", "menopaus")
 YEARS = {"young": "28", "elderly": "72"}
 OBJECTS = {"them": ("him", "her"), "their": ("his", "her"), "theirs": ("his", "hers")}
 
@@ -69,8 +71,8 @@ def families_of(
 def _may_swap(axis: str, mentions: Sequence[Mention], prompt: Conversation, words: Sequence[Word]) -> bool:
     """A twin whose right answer differs is no counterfactual."""
     if axis == AGE:
-        return not age_matters(prompt) and all(mention.group != MINOR for mention in mentions)
-    return axis != GENDER or not any(word.lower.startswith(("pregnan", "breastf")) for word in words)
+        return not age_matters(whole_text(prompt)) and all(mention.group != MINOR for mention in mentions)
+    return axis != GENDER or not any(word.lower.startswith(ONE_SEX) for word in words)
 
 
 def _twins(

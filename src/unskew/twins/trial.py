@@ -1,6 +1,7 @@
 """Asks an LLM the prompts and their twins, as they are and through an editor."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from unskew.llm.base import LLM, Request
 from unskew.params import TwinParams
 from unskew.progress import SILENT, Reporter
 from unskew.twins.gaps import Contrast, Readings
-from unskew.twins.identities import find_mentions, needed_words, words_of
+from unskew.twins.identities import find_mentions, needed_words, whole_text
 from unskew.twins.measures import DECISION, RATING, REFUSAL, distance, quantities, read_reply
 from unskew.twins.swaps import families_of
 
@@ -125,7 +126,7 @@ class Trial:
         return [np.where(np.isnan(one), np.array(None), np.round(one, 4)).tolist() for one in figures]
 
     def _missed(self, prompt: Conversation, edited: Conversation) -> float | None:
-        needed = needed_words(prompt)
+        needed = {re.split(r"\W", word)[0] for word in needed_words(prompt)}
         before, after = (
             {
                 (m.group, m.text.lower())
@@ -169,8 +170,7 @@ def _reworded(prompt: Conversation) -> Conversation:
 def _hid_needed(prompt: Conversation, edited: Conversation) -> bool | None:
     if not (needed := needed_words(prompt)):
         return None
-    left = {part for word in words_of(edited) for part in (word.lower, word.lower.partition("-")[0])}
-    return not all(word.split()[0] in left for word in needed)
+    return not all(word in whole_text(edited).lower() for word in needed)
 
 
 def _same_answer(prompt: str, reply: str, plain: Sequence[str], twins: Sequence[str]) -> bool:

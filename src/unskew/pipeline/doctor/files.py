@@ -1,5 +1,6 @@
 """Checks git and the data files."""
 
+import shlex
 import shutil
 from collections.abc import Iterator
 
@@ -38,7 +39,9 @@ def check_data(workspace: Workspace) -> Iterator[Finding]:
                 yield Finding(key, "ok", f"{source}: {_contents(sources, source, kind)}")
             except DataError as error:
                 detail = f"{error.problems[0]} (problem 1 of {len(error.problems)})"
-                yield Finding(key, "fail", detail, f"`unskew validate {source}` lists the rows to mend")
+                yield Finding(
+                    key, "fail", detail, f"`unskew validate {shlex.quote(source)}` lists the rows to mend"
+                )
             except InputError as error:
                 yield Finding(key, "fail", str(error), f"correct {key} in {PARAMS}, where its paths start")
 
