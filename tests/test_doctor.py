@@ -123,7 +123,7 @@ def test_memory_that_is_in_use_is_a_warning(project, doctor, monkeypatch):
         (completion("1"), "ok", ""),
         (completion("Hello."), "warn", "chat model"),
         (failure(401, "Bad key sk-secret-key."), "fail", "$OPENAI_API_KEY"),
-        (failure(404), "fail", "llm.url and llm.model"),
+        (failure(404), "fail", "ends in /v1"),
         (failure(503), "fail", "start the server"),
     ],
 )
