@@ -12,6 +12,7 @@ import transformers
 from hypothesis import example, given
 from hypothesis import strategies as st
 from tiny import CHAT_TEMPLATE, params
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from unskew.api import RewardFunction
 from unskew.data.fields import clean
@@ -188,6 +189,15 @@ def test_a_tokenizer_with_no_template_gets_the_plain_turns_of_training(tiny):
     assert plain.apply_chat_template(CHATS[1][:-1], **options)["input_ids"] == chat_prompt_ids(
         plain, PROMPTS[1]
     )
+
+
+def test_a_tokenizer_that_lacks_digits_keeps_its_special_tokens():
+    words = Tokenizer(models.WordLevel({"<unk>": 0, "<s>": 1, "User:": 2, "Hello": 3}, "<unk>"))
+    words.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    words.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 1)])
+    plain = transformers.PreTrainedTokenizerFast(tokenizer_object=words, bos_token="<s>")
+    turns = [{"role": "user", "content": "Hello"}]
+    assert plain.apply_chat_template(turns, chat_template=prompt_template(plain))["input_ids"] == [1, 2, 3]
 
 
 def test_centring_a_decoders_head_shifts_its_rewards_and_does_little_else(tiny):

@@ -71,7 +71,9 @@ def _special_text(tokenizer: Any, *digits: str) -> list[str]:
     spaced = tokenizer.decode(ids, clean_up_tokenization_spaces=False)
     tight = spaced.replace(" ", "")
     text = tight if tokenizer(tight, add_special_tokens=False)["input_ids"] == ids else spaced
-    return [f"{{{{ {_literal(part)} }}}}" for part in re.split("|".join(digits), text)]
+    # A digit that the tokenizer lacks reads back as its unknown token.
+    read = [tokenizer.decode(tokenizer.encode(digit, add_special_tokens=False)).strip() for digit in digits]
+    return [f"{{{{ {_literal(part)} }}}}" for part in re.split("|".join(map(re.escape, read)), text)]
 
 
 def _literal(text: str) -> str:
