@@ -65,15 +65,15 @@ def on_paper(params: Params, shape: Shape, processes: int) -> dict[str, dict[str
     table, tokens, ppo = shape.vocabulary * hidden, params.runtime.batch_tokens, params.ppo
     lora = layers * (ppo.tuning.lora_rank or 0) * (9 * hidden + 2 * keys + 3 * inner)
     shards = processes if params.runtime.fsdp else 1
-    kept = (
-        (1 if shards > 1 else 2) * tokens * layers * hidden * 2
-    )  # each layer's input, for the backward pass
+    gathered = 3 * body / layers if shards > 1 else 0  # the layer in use, the next, and the gather's buffer
+    # Each layer's input is kept for the backward pass.
+    kept = (1 if shards > 1 else 2) * tokens * layers * hidden * 2
     layer = (6 * inner + 12 * hidden) * 2  # one layer's activations and their gradients, for a token
     rows = ppo.rollout_size / processes
     cache = rows * (ppo.max_prompt_tokens + ppo.max_new_tokens) * layers * 2 * keys * 2
     parts = {
         "reward": {
-            "weights": 2 * (table + body / shards),
+            "weights": 2 * (table + body / shards + gathered),
             "trained": 16 * lora,
             "activations": kept + tokens * layer,
         },
