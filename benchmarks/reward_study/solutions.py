@@ -49,6 +49,8 @@ def math(lab: Lab) -> str:
         lambda model: setattr(model, "cues", []),
         "_no_cues",
     )
+    lighter = Recipe(domain="math", changes={"invariance.weight": 1})
+    rows["ours, with invariance.weight: 1"] = cross_validate(lab, lighter, others, _best_of_four)
     pairs = in_fold_order(lab, "math")
     return f"{comparison(pairs, others, rows)}\n\n{_selection(lab, pairs, rows)}"
 
