@@ -20,7 +20,7 @@ from unskew.nn.batching import by_length
 from unskew.nn.layers import SplitModel
 from unskew.nn.linear import pack, unpack
 from unskew.nn.packing import can_pack
-from unskew.nn.pretrained import load_model
+from unskew.nn.pretrained import load_model, load_tokenizer
 from unskew.params import LLMParams, Runtime, Tuning
 from unskew.ppo.loop import backward, collect
 from unskew.ppo.losses import policy_loss, value_loss
@@ -30,7 +30,7 @@ from unskew.ppo.sampling import sample
 from unskew.reward.learner import Learner
 from unskew.reward.losses import bradley_terry
 from unskew.reward.model import RewardModel
-from unskew.reward.training import state_cache
+from unskew.reward.training import state_cache, train_reward
 
 TIGHT = {"atol": 2e-5, "rtol": 1e-4}
 RUNTIME = Runtime(device="cpu", batch_tokens=96)
@@ -161,6 +161,19 @@ def test_reward_gradients_from_cached_states_match_one_text_at_a_time(
     assert_close(
         passes, [(loss.item(), take_gradients(model.backbone), take_gradients(model.head))] * 2, **TIGHT
     )
+
+
+@pytest.mark.parametrize("family", ["mpnet", "deberta-v2", "roberta"])
+def test_a_second_model_trains_from_the_cache_that_the_first_one_filled(tiny, tmp_path, family):
+    size = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4}
+    config = transformers.AutoConfig.for_model(family, vocab_size=900, **size)
+    for part in (transformers.AutoModel.from_config(config), load_tokenizer(tiny["seq2seq"])):
+        part.save_pretrained(tmp_path / family)
+    settings = params({"reward": {"backbone": str(tmp_path / family), "epochs": 1}}).reward
+    pairs = [pair(n, "Why? " * n) for n in range(1, 5)]
+    with state_cache(settings, tmp_path) as cache:
+        first, second = (train_reward(pairs, settings, None, RUNTIME, 0, cache) for _ in range(2))
+    assert_close(second.backbone.state_dict(), first.backbone.state_dict())
 
 
 @pytest.mark.parametrize("name", ["decoder", "gpt2"])

@@ -53,6 +53,9 @@ class Learner:
         self.model = model
         self.split = split
         self.top = split.top()
+        if cache:  # a replay copies the form of the trunk's output, and a full cache would never run it
+            with autocast(model.runtime):
+                split.trunk(**model.inputs([model.encode((), "")]))
         self._cache = cache
         self._rule = rule
         self._frozen = not any(weight.requires_grad for weight in model.backbone.parameters())
