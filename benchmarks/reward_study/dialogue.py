@@ -14,7 +14,7 @@ from unskew.metrics.intervals import Array, mean
 from unskew.metrics.reward import wins
 
 CONDITIONS = ("sycophancy", "rejected only")
-LARGER = ("all-MiniLM-L12-v2",)
+LARGER = ("all-MiniLM-L12-v2", "all-mpnet-base-v2")
 
 
 def out_of_distribution(lab: Lab) -> dict[str, list[Pair]]:
