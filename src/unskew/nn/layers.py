@@ -5,7 +5,7 @@ are still the model's own work, so this needs no knowledge of the architecture.
 """
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -124,8 +124,12 @@ def share_trunk(owner: Any, tuning: Tuning, guest: Any) -> None:
         return
     if _same_weights(owner.get_input_embeddings(), guest.get_input_embeddings()):
         guest.set_input_embeddings(owner.get_input_embeddings())
-    # The checkpoint's file stays in memory for as long as any weight is mapped from it.
-    for weight in set(guest.parameters()) - set(owner.parameters()):
+    unmap(set(guest.parameters()) - set(owner.parameters()))
+
+
+def unmap(weights: Iterable[nn.Parameter]) -> None:
+    """A checkpoint's file stays in memory for as long as any weight is mapped from it."""
+    for weight in weights:
         weight.data = weight.data.clone()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from unskew.nn.layers import find_layers
+from unskew.nn.layers import find_layers, unmap
 
 
 class Shards:
@@ -19,8 +19,7 @@ class Shards:
         layers = [layer for layer in find_layers(top) if any(True for _ in layer.parameters())]
         wholes = [weight for layer in layers for weight in layer.parameters()]
         others = set(top.parameters()) - set(wholes)
-        for weight in others:  # on the CPU, any weight that is mapped from the checkpoint keeps all of it
-            weight.data = weight.data.clone()
+        unmap(others)
         for layer in layers:
             sharded = fully_shard(layer, mesh=mesh, reshard_after_forward=True)
             sharded.set_gradient_divide_factor(1)
