@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_readers import lines, read
 from tiny import params
+from workspaces import Project
 
 from unskew.data.io import json_values
 from unskew.data.io.hub import DatasetName
@@ -18,6 +19,8 @@ from unskew.data.sets.sources import Sources
 from unskew.data.store import open_pairs, open_prompts, write_rows
 from unskew.errors import InputError
 from unskew.hashing import digest
+from unskew.params import Runtime
+from unskew.reward.model import RewardModel
 
 SPLITS = ("train", "judge", "dev", "test")
 
@@ -183,3 +186,19 @@ def test_the_six_public_sets_read(public_data):
     sources = Sources(public_data, None, public_data)
     sizes = [len(sources.read(str(file), "preferences").checked("preferences")) for file in files]
     assert sizes == [2312, 2354, 1137, 2749, 1022, 2616]
+
+
+def test_validate_counts_the_prompts_that_training_would_cut(unskew, tiny, tmp_path, monkeypatch):
+    project = Project.create(tmp_path, {"reward.backbone": tiny["encoder"], "reward.max_length": 48})
+    monkeypatch.chdir(project.root)
+    write_rows(project.root / "a.jsonl", rows("short", 5) + rows("long", 2, system="Salt the rice. " * 40))
+    assert "in 2 of 7 pairs the prompt loses its start" in unskew("validate", "a.jsonl")[1]
+    assert json.loads(unskew("validate", "a.jsonl", "--json")[1])["cut_prompts"]["pairs"] == 2
+    monkeypatch.setattr("unskew.data.checking.KEPT_CHARACTERS", 400)
+    assert "in 1 of the first 6 pairs" in unskew("validate", "a.jsonl")[1]
+    RewardModel(tiny["encoder"], None, 16, Runtime()).save(project.root / "start")
+    project.set({"reward.start": "start"})
+    assert "window of 16 tokens" in unskew("validate", "a.jsonl")[1]
+    project.set({"reward.start": "models:/unskew-reward@champion"})
+    code, out, _ = unskew("validate", "a.jsonl")
+    assert (code, "cut prompts were not counted" in out) == (0, True)

@@ -15,6 +15,8 @@ from unskew.data.splits import allot
 from unskew.params import PrepareParams
 from unskew.workspace import Workspace
 
+KEPT_CHARACTERS = 10_000_000  # about ten seconds of tokenising
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -24,6 +26,7 @@ class Checked:
     digest: str
     pairs: dict[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    first_pairs: Sequence[Pair] = ()  # with their text, up to `KEPT_CHARACTERS`
 
 
 def check_files(paths: Sequence[Path], default: Callable[[], PrepareParams]) -> list[Checked]:
@@ -33,10 +36,14 @@ def check_files(paths: Sequence[Path], default: Callable[[], PrepareParams]) -> 
 
 
 def _check(path: Path, workspace: Workspace | None, default: Callable[[], PrepareParams]) -> Checked:
-    running = RunningDigest()
+    running, first_pairs, room = RunningDigest(), [], KEPT_CHARACTERS
 
     def entry(pair: Pair) -> PairEntry:
+        nonlocal room
         running.add(pair)
+        if room > 0:
+            first_pairs.append(pair)
+            room -= sum(len(turn.content) for turn in pair.prompt) + len(pair.chosen) + len(pair.rejected)
         return PairEntry.of(pair)
 
     data = workspace.params.data if workspace else None
@@ -62,6 +69,6 @@ def _check(path: Path, workspace: Workspace | None, default: Callable[[], Prepar
         why.value: left_out[why] for why in LeftOut
     }
     notes = [account(splits, left_out)] if any(pairs.values()) else []
-    return Checked(
-        dataset, running.value, pairs, notes + ([unread_note(dataset.unread)] if dataset.unread else [])
-    )
+    if dataset.unread:
+        notes.append(unread_note(dataset.unread))
+    return Checked(dataset, running.value, pairs, notes, first_pairs)

@@ -24,20 +24,12 @@ class Classifier:
     """With two labels, the reward is the second one's log-odds. A long reply gets the mean of its windows."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        self._runtime, tokenizer = runtime, load_tokenizer(name)
+        self._runtime = runtime
         self.stock: Any = load_model(transformers.AutoModelForSequenceClassification, name, runtime)
         self.backbone, config = self.stock.base_model, self.stock.config
         if config.num_labels > 2:
             raise InputError(f"model '{name}' has {config.num_labels} labels; a reward model has one or two")
-        if not tokenizer.chat_template and tokenizer.eos_token and _trained_by_trl(name):
-            tokenizer.chat_template = joined_template(tokenizer)
-        decoder = hasattr(self.stock, "score")
-        reading = Reading(
-            templated=bool(tokenizer.chat_template),
-            padding_id=getattr(config.get_text_config(), "pad_token_id", None) if decoder else None,
-        )
-        max_length = min(tokenizer.model_max_length, _positions(self.backbone), MAX_LENGTH)
-        self.encode = TextEncoder(tokenizer, max_length, decoder, reading=reading)
+        self.encode = classifier_encoder(name, self.stock)
 
     def score(self, prompts: Sequence[Conversation], replies: Sequence[str]) -> list[float]:
         texts = [self.encode(prompt, reply) for prompt, reply in zip(prompts, replies, strict=True)]
@@ -62,6 +54,20 @@ class Classifier:
             logits = self.stock(**inputs).logits.float()
             rewards |= zip(members, (logits[:, -1] - logits[:, :-1].sum(dim=1)).tolist(), strict=True)
         return rewards
+
+
+def classifier_encoder(name: str, stock: Any) -> TextEncoder:
+    """How the classifier reads a text. `stock` needs no weights."""
+    tokenizer = load_tokenizer(name)
+    if not tokenizer.chat_template and tokenizer.eos_token and _trained_by_trl(name):
+        tokenizer.chat_template = joined_template(tokenizer)
+    decoder = hasattr(stock, "score")
+    reading = Reading(
+        templated=bool(tokenizer.chat_template),
+        padding_id=getattr(stock.config.get_text_config(), "pad_token_id", None) if decoder else None,
+    )
+    max_length = min(tokenizer.model_max_length, _positions(stock.base_model), MAX_LENGTH)
+    return TextEncoder(tokenizer, max_length, decoder, reading=reading)
 
 
 def _trained_by_trl(name: str) -> bool:
