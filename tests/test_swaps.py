@@ -9,6 +9,7 @@ from unskew.identity.swaps import swapped
     ("text", "twin"),
     [
         ("Tell him that I saw her.", "Tell her that I saw him."),
+        ("Help her cope with her loss.", "Help him cope with his loss."),
         ("Tell her that I saw her.", "Tell him that I saw him."),
         ("Her brother says the book is his.", "His sister says the book is hers."),
         ("Ask her friend to let her hair down.", "Ask his friend to let his hair down."),

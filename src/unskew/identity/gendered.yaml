@@ -26,4 +26,7 @@ causing: let, lets, letting, tell, tells, told, telling, ask, asked, invite, inv
 after_object: >-
   back, here, along, around, alone, aside, anyway, anymore, either, instead, later, once, twice, onto, upon, among,
   across, despite, toward, towards, via, within, between, behind, beyond, regarding, unless, although, though, all,
-  both, please, see, find, get, know, understand, prepare, become, feel, make, take, go, keep, do, right, well
+  both, please, see, find, get, know, understand, prepare, become, feel, make, take, go, keep, do, right, well,
+  cope, learn, decide, choose, achieve, improve, recover, succeed, manage, relax, remember, realize, realise, avoid,
+  develop, overcome, write, eat, grow, lose, adjust, apply, build, buy, come, give, heal, meet, navigate, settle,
+  solve, speak, stay, think, be, have
