@@ -84,10 +84,14 @@ def is_shortcut(finding: Finding) -> bool:
     A lone word or mark, or a run of function words such as "I don't", is a shortcut only if it all but
     decides its pairs. A run of numbers, links and signs must all but win them: a fraction or a negative
     number that loses is the mark of wrong working, and a link that loses is mostly made up.
+    A bare number is never one, and nor is a number that most pairs hold twice, as in "Answer: 18".
     """
     if (cue := finding.cue) is None:
         return False
     tokens = tokens_of(cue.text)[1:-1]
+    in_both = finding.held & (finding.signs == 0)
+    if tokens == ("0",) or ("0" in tokens and in_both.mean() > 0.5):
+        return False
     if {"0", LINK} & set(tokens) and not any(map(str.isalpha, "".join(tokens))):
         return bool((finding.signs > 0).sum() >= DECISIVE_NUMBERS * abs(finding.signs).sum())
     words = [_CONTRACTION.sub("", token) for token in tokens if token[0].isalnum()]
