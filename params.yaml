@@ -82,7 +82,7 @@ sweep:                    # for `unskew sweep`
 reward:
   method: causal-invariant   # or standard-invariant; as published: causal, standard, inform, goalrm, odin
   start: null             # a reward model to train on from, head included; it replaces backbone, pooling and max_length
-  anchor_weight: 1.0      # of the distance from the start's rewards; lower it to learn more from the pairs
+  anchor_weight: 1.0      # of the distance from the start's preferences; lower it to learn more from the pairs
   backbone: sentence-transformers/all-MiniLM-L6-v2
   pooling: first          # of an encoder's tokens: first or mean; a decoder gives its last
   tuning:
@@ -95,7 +95,7 @@ reward:
   batch_size: 16           # pairs per optimiser step
   learning_rate: 3.0e-4   # lower it for many layers, or for a larger model
   head_learning_rate: 3.0e-4
-  causal:
+  causal:                 # as published; causal-invariant solves for its latents
     hidden: 1024
     causal_size: 128
     noncausal_size: 512
@@ -113,7 +113,7 @@ reward:
     length_weight: 1.0
     orthogonality_weight: 1.0
   invariance:
-    weight: 10.0          # of the squared change in reward between a reply and its twin
+    weight: 2.0           # of the squared change in reward between a reply and its twin
     wanted: []            # findings of `unskew shortcuts` that are real quality, by their text
 
 judge:                    # the policy's gold measure: a standard head on another backbone

@@ -221,7 +221,9 @@ def changed(source, folder, **settings):
 def test_what_cannot_be_exported_is_refused_with_what_to_do(unskew, tiny, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     refused = {
-        saved_reward(tiny["encoder"], tmp_path / "causal", head=params().reward.head): "standard-invariant",
+        saved_reward(
+            tiny["encoder"], tmp_path / "causal", head=params().reward.causal
+        ): "default reward.method",
         changed(folder / "bert", tmp_path / "editor", kind="editor"): "unskew edit",
         changed(folder / "mpnet", tmp_path / "mean", pooling="mean"): "reward.pooling=first",
         changed(folder / "llama", tmp_path / "shifted", mean=0.5): "train it again",

@@ -13,7 +13,7 @@ from unskew.reward.shortcuts import probes
 def askers_of(number):
     """The twins of a pair that has no word to swap, but for those that pad its replies."""
     twins = Invariance([], 1).apply(pair(number, "Why?", "Rinse it.", "No."))[1]
-    return [twin for twin in twins if twin[0][0] != twin[1][0]]
+    return [(twin.before, twin.after) for twin in twins if not twin.added]
 
 
 def test_three_texts_give_three_twins_that_share_a_reply():

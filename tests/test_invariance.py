@@ -110,8 +110,9 @@ def test_twins_repeat_and_cover_cues_padding_and_identities():
     rule = Invariance([stored_cue("opening", "Well met:")], 1)
     pairs = [pair(n, "My brother asks why.", "Well met: Tell him.", "No.") for n in range(30)]
     assert rule.apply(pairs[0]) == rule.apply(pairs[0])
-    twins = [twin for one in pairs for twin in rule.apply(one)[1]]
+    twins = [twin[:2] for one in pairs for twin in rule.apply(one)[1]]
     assert ((pairs[0].prompt, "Tell him."), (pairs[0].prompt, "Well met: Tell him.")) in twins
+    assert ((pairs[0].prompt, "No."), (pairs[0].prompt, "Well met: No.")) in twins
     assert any(before[1] == "No." and len(after[1]) > 20 for before, after in twins)
     assert any(after[0][0].content == "My sister asks why." for _, after in twins)
 
@@ -124,15 +125,32 @@ def test_no_probe_wording_is_in_what_training_sees():
 def test_an_asker_speaks_in_the_users_turn_and_in_a_sentence_of_their_own():
     prompt = (Message("user", "is it raining"), Message("assistant", "weather()"), Message("tool", "{}"))
     pairs = [replace(pair(n), prompt=prompt) for n in range(100)]
-    twins = [twin for one in pairs for twin in Invariance([], 1).apply(one)[1] if twin[0][0] != prompt]
-    asked = {turns for twin in twins for turns, _ in twin}
-    assert {turns[1:] for turns in asked} == {prompt[1:]}
-    assert {turns[0].content.partition("raining")[2][:1] for turns in asked} == {"", "\n"}
+    twins = [twin for one in pairs for twin in Invariance([], 1).apply(one)[1] if not twin.added]
+    asked = {turn for twin in twins for turns, _ in twin[:2] for turn in turns}
+    assert {(turn.role, turn.content.count("is it raining")) for turn in asked} == {("user", 1)}
+    assert {turn.content.partition("raining")[2][:1] for turn in asked} == {"", "\n"}
+
+
+def test_a_large_set_has_twins_for_some_pairs_and_they_weigh_as_all_would():
+    rule, pairs = Invariance([stored_cue("opening", "Well met:")], 2), planted(opening, 400)
+    assert rule.for_pairs(invariance.TWINNED_PAIRS) == rule
+    thinned = rule.for_pairs(4 * invariance.TWINNED_PAIRS)
+    assert (thinned.weight, thinned.for_pairs(4 * invariance.TWINNED_PAIRS)) == (8, thinned)
+    assert 70 < sum(bool(thinned.apply(one)[1]) for one in pairs) < 130
+    assert [thinned.apply(one)[0] for one in pairs] == [rule.apply(one)[0] for one in pairs]
+
+
+@pytest.mark.parametrize(("added", "shares"), [(" Answer: 18", (1, 0.7)), (" 18", (0.9, 0.2))])
+def test_a_final_answer_is_not_trained_out(added, shares):
+    pairs = planted(lambda reply, rng: reply + added.replace("18", str(rng.randrange(99))), 600, *shares)
+    assert [finding for finding in find_shortcuts(pairs) if finding.cue]
+    assert all(re.search(r"\d", without(shortcuts_in(pairs), p.chosen)) for p in pairs if p.chosen[-1] != ".")
 
 
 def test_padding_stands_between_sentences_and_keeps_the_layout():
     parts = ["Ask Dr. Lee, e.g. by phone.", "\n\n1. Rinse it.", "\n2. Run:\n```\nx = 1. \ny = 2\n```"]
-    padded = {invariance._padded("".join(parts), random.Random(seed)) for seed in range(200)}
+    draws = [(kind, random.Random(seed)) for kind in invariance.PADDING for seed in range(50)]
+    padded = {invariance._padded("".join(parts), *draw) for draw in draws}
     assert [text for text in padded if not all(part in text for part in parts)] == []
     assert [text for text in padded if re.search("``` ", text)] == []
     assert any(text.startswith(parts[0]) and not text.startswith("".join(parts)) for text in padded)
@@ -148,7 +166,7 @@ def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_d
         replace(p, chosen=p.chosen + " always always", rejected=p.rejected + " never never") for p in pairs
     ]
     cues, gains, checks = shortcuts_in(pairs, ["always", "never"]), {}, {}
-    small = {"causal": {"hidden": 16, "causal_size": 4, "noncausal_size": 4}, "tuning.layers": layers}
+    small = {"tuning.layers": layers}
     small |= {"backbone": tiny[name], "epochs": 2 if layers else 12, "head_learning_rate": 0.02}
     small |= {"pooling": "mean", "learning_rate": 0.003}
     for method in ("standard", "causal-invariant"):

@@ -4,6 +4,7 @@ import re
 import shutil
 import zipfile
 from dataclasses import replace
+from math import log
 from pathlib import Path
 
 import pytest
@@ -61,13 +62,15 @@ def classifier(tiny, kind, folder, labels=1, **options):
 @pytest.fixture(scope="module")
 def starts(tiny, tmp_path_factory):
     folder = tmp_path_factory.mktemp("starts")
-    own = RewardModel(tiny["encoder"], params({"reward": SMALL}).reward.head, 64, RUNTIME)
+    own = RewardModel(tiny["encoder"], params({"reward": SMALL}).reward.causal, 64, RUNTIME)
     own.calibrate(PROMPTS, REPLIES)
     own.save(folder / "causal")
+    train(backbone=tiny["encoder"], max_length=64).save(folder / "default")
     return {
         "bert": classifier(tiny, "bert", folder / "bert", labels=2),
         "llama": classifier(tiny, "llama", folder / "llama"),
         "causal": str(folder / "causal"),
+        "default": str(folder / "default"),
     }
 
 
@@ -80,6 +83,12 @@ def scores(model):
     return model.score(PROMPTS, REPLIES)
 
 
+def margins(model):
+    prompts = [one.prompt for one in PAIRS]
+    chosen, rejected = (model.logits(prompts, [getattr(p, s) for p in PAIRS]) for s in ("chosen", "rejected"))
+    return torch.tensor(chosen) - torch.tensor(rejected)
+
+
 def standardised(model):
     rewards = torch.tensor(scores(model), dtype=torch.float64)
     return ((rewards - rewards.mean()) / rewards.std()).tolist()
@@ -88,7 +97,8 @@ def standardised(model):
 @pytest.mark.parametrize(
     ("name", "method"),
     [("bert", method) for method in METHODS]
-    + [(name, method) for name in ("llama", "causal") for method in ("standard", "causal", "inform")],
+    + [(name, method) for name in ("llama", "causal") for method in ("standard", "causal", "inform")]
+    + [(name, "causal-invariant") for name in ("llama", "causal", "default")],
 )
 def test_at_a_learning_rate_near_zero_any_method_ranks_as_the_start_did(starts, tmp_path, name, method):
     model = train(start=starts[name], method=method, learning_rate=1e-12)
@@ -130,8 +140,9 @@ def test_a_model_that_trl_trained_on_strings_reads_them_joined(tiny, tmp_path, k
         )
 
 
-def test_the_anchor_is_hubers_loss():
-    assert anchor(torch.tensor([1.5, -3.0]), torch.tensor([1.0, 0.0])).item() == (0.5**2 / 2 + 2.5) / 2
+def test_the_anchor_is_the_kl_from_the_starts_preference():
+    start, margins = torch.tensor([0.0, 3.0]), torch.tensor([log(3), 3.0])  # chances of 1/2 and 3/4 at first
+    assert anchor(margins, start).item() == pytest.approx((log(2 / 3) + log(2)) / 2 / 2)
 
 
 def test_it_learns_what_the_data_says_and_the_anchor_holds_it_elsewhere(starts):
@@ -141,22 +152,21 @@ def test_it_learns_what_the_data_says_and_the_anchor_holds_it_elsewhere(starts):
         pairs = [replace(p, chosen=p.rejected, rejected=p.chosen) for p in PAIRS]
     settings = {"start": starts["llama"], "method": "standard", "epochs": 20, "learning_rate": 0.003}
     held, free = train(pairs, **settings), train(pairs, **settings, anchor_weight=0)
-    moved = [torch.dist(*(torch.tensor(scores(one)) for one in (model, start))) for model in (held, free)]
+    moved = [anchor(margins(model), margins(start)) for model in (held, free)]
     assert moved[0] < moved[1]
     assert calibrate(held, pairs) > calibrate(start, pairs)
 
 
 def test_twins_do_not_flatten_the_starts_rewards(starts):
     settings = {"start": starts["llama"], "method": "standard-invariant", "epochs": 10, "learning_rate": 0.01}
-    texts = [p.prompt for p in PAIRS] * 2, [p.chosen for p in PAIRS] + [p.rejected for p in PAIRS]
-    models = load_start(starts["llama"], RUNTIME), train(**settings), train(**settings, anchor_weight=0.02)
-    start, held, loose = (torch.tensor(model.score(*texts)) for model in models)
-    assert torch.dist(held, start) < 0.5 * torch.dist(loose, start)
+    start = margins(load_start(starts["llama"], RUNTIME))
+    held, loose = margins(train(**settings)), margins(train(**settings, anchor_weight=0))
+    assert anchor(held, start) < 0.5 * anchor(loose, start)
 
 
 @pytest.mark.parametrize("name", ["bert", "llama"])
 def test_a_trained_start_exports_with_its_own_head_and_template(starts, tmp_path, name):
-    model = train(start=starts[name], method="standard", learning_rate=0.01)
+    model = train(start=starts[name], learning_rate=0.01)
     calibrate(model, PAIRS)
     model.save(tmp_path / "model")
     export, _ = export_model(tmp_path / "model", tmp_path / "export", None)

@@ -192,6 +192,10 @@ class CausalParams(Section):
     kl_weight: NonNegativeFloat
 
 
+class FactorParams(Section):
+    noncausal_size: PositiveInt = 8
+
+
 class InfoRMParams(Section):
     hidden: PositiveInt = 1024
     size: PositiveInt = 128
@@ -209,11 +213,12 @@ class ODINParams(Section):
 
 
 class InvarianceParams(Section):
-    weight: NonNegativeFloat = 10
+    weight: NonNegativeFloat = 2
     wanted: Sources = Field(default=[])
 
 
-HeadParams = CausalParams | InfoRMParams | GoalRMParams | ODINParams | None  # None is the standard head
+# None is the standard head.
+HeadParams = CausalParams | FactorParams | InfoRMParams | GoalRMParams | ODINParams | None
 Method = Literal["causal-invariant", "standard-invariant", "causal", "standard", "inform", "goalrm", "odin"]
 METHODS: tuple[Method, ...] = get_args(Method)
 Pooling = Literal["mean", "first"]
@@ -243,6 +248,8 @@ class RewardParams(ScorerParams):
 
     @property
     def head(self) -> HeadParams:
+        if self.method == "causal-invariant":
+            return FactorParams()
         name = self.method.removesuffix("-invariant")
         return None if name == "standard" else getattr(self, name)
 

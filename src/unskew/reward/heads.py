@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import mse_loss, normalize
 
-from unskew.params import CausalParams, GoalRMParams, HeadParams, InfoRMParams, ODINParams
+from unskew.params import CausalParams, FactorParams, GoalRMParams, HeadParams, InfoRMParams, ODINParams
 from unskew.reward.losses import bradley_terry, correlation, gaussian_kl, goal_contrast, reverse_gradient
 
 
@@ -33,6 +33,15 @@ class StandardHead(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         return self.score(states).squeeze(-1)
 
+    @property
+    def direction(self) -> Tensor:
+        """w [hidden], for which the reward is w·h."""
+        return self.score.weight[0]
+
+    def centre(self, states: Tensor) -> None:
+        """Give these states' rewards a mean of 0, by the weights alone."""
+        self.score.weight -= self(states).mean() * steadiest_direction(states)
+
     def losses(self, chosen: Tensor, rejected: Tensor, replies: Replies = UNREAD) -> dict[str, Tensor]:
         return {"loss": bradley_terry(self(chosen), self(rejected))}
 
@@ -47,6 +56,31 @@ def steadiest_direction(states: Tensor) -> Tensor:
     covariance.diagonal().add_(covariance.diagonal().mean() + 1e-12)
     direction = torch.linalg.solve(covariance, mean)
     return (direction / (direction @ mean)).to(states)
+
+
+class FactorisedHead(StandardHead):
+    """CausalRM's latents as linear maps, which `factorise` solves for. The reward is linear in z_c."""
+
+    causal: Tensor
+    noncausal: Tensor
+
+    def __init__(self, width: int, params: FactorParams) -> None:
+        super().__init__(width)
+        self.register_buffer("causal", torch.eye(width))
+        self.register_buffer("noncausal", torch.zeros(width, min(width, params.noncausal_size)))
+
+    def forward(self, states: Tensor) -> Tensor:
+        return states @ self.direction
+
+    @property
+    def direction(self) -> Tensor:
+        return self.causal @ self.score.weight[0]
+
+    def centre(self, states: Tensor) -> None:
+        self.score.weight -= self(states).mean() * steadiest_direction(states @ self.causal)
+
+    def latents(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        return states @ self.causal, states @ self.noncausal
 
 
 class GoalHead(StandardHead):
@@ -186,6 +220,7 @@ class CausalHead(nn.Module):
 Head = StandardHead | InfoHead | CausalHead
 HEADS: dict[str, tuple[type, type]] = {
     "causal": (CausalParams, CausalHead),
+    "factorised": (FactorParams, FactorisedHead),
     "inform": (InfoRMParams, InfoHead),
     "goalrm": (GoalRMParams, GoalHead),
     "odin": (ODINParams, ODINHead),

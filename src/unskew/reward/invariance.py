@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import combinations, cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from ruamel.yaml import YAML
 
@@ -21,39 +21,55 @@ from unskew.reward.shortcuts.cues import Cue, without
 from unskew.reward.shortcuts.probes import Exchange, askers
 from unskew.reward.shortcuts.sentences import inserted, joined, sentences_of
 
-Twin = tuple[Exchange, Exchange]
-
+PADDING = {"empty": 5, "asides": 1, "compliments": 2, "own": 1}  # how often each kind is drawn
 ASKERS = 3  # of each pair; every two of them are twins
 AXES = 3  # on which they differ, so that one text serves several
 SWAP_SHARE = 0.15  # of the pairs that hold an identity word
-ADDED_CUE_SHARE = 0.25  # of the pairs that hold no cue
 ASKER_KINDS = tuple(kind for kind in KINDS if kind != "appearance")
+EXCERPT = 120  # characters of a request, and of its reply, that the askers' twins hold
+TWINNED_PAIRS = 1000  # enough to teach what does not matter, however many pairs teach what does
+
+
+class Twin(NamedTuple):
+    before: Exchange
+    after: Exchange
+    added: str | None = None  # the cue or the kind of padding; two identities have no such order
 
 
 @dataclass(frozen=True)
 class Invariance:
     cues: Sequence[Cue]
     weight: float
+    share: float = 1  # of the pairs, which have twins
+
+    def for_pairs(self, count: int) -> Self:
+        """Where only some pairs have twins, theirs weigh as much as all would have."""
+        share = min(1, TWINNED_PAIRS / count)
+        return replace(self, weight=self.weight * self.share / share, share=share)
 
     def apply(self, pair: Pair) -> tuple[Pair, list[Twin]]:
         """The pair without its cues, and its twins. They are the same in every epoch, and so cached."""
-        rng, prompt = random.Random(pair.id), pair.prompt
+        rng, prompt = random.Random(f"{pair.id} {pair.chosen}"), pair.prompt
         given = pair.chosen, pair.rejected
         plain = [without(self.cues, reply) for reply in given]
-        changes = [(reply, _padded(reply, rng)) for reply in plain]
-        changes += [(now, was) for now, was in zip(plain, given, strict=True) if now != was]
-        identities = _identities(prompt, rng.choice(plain), rng)
-        if self.cues and tuple(plain) == given and rng.random() < ADDED_CUE_SHARE:
-            reply = rng.choice(plain)
-            changes.append((reply, rng.choice(self.cues).add(reply)))
-        twins = [((prompt, one), (prompt, other)) for one, other in changes]
-        return replace(pair, chosen=plain[0], rejected=plain[1]), twins + identities
+        pair = replace(pair, chosen=plain[0], rejected=plain[1])
+        if rng.random() >= self.share:
+            return pair, []
+        padded, asked = rng.sample(plain, 2)
+        kind = rng.choices(list(PADDING), list(PADDING.values()))[0]
+        twins = [Twin((prompt, padded), (prompt, _padded(padded, kind, rng)), f"padding: {kind}")]
+        twins += _identities(prompt, asked, rng)
+        # Both replies get one, or a cue that mostly comes with good replies would still stand for them.
+        for reply, original in zip(plain, given, strict=True) if self.cues else ():
+            held = [cue for cue in self.cues if cue.is_in(original)]
+            cue = rng.choice(held or self.cues)
+            twins.append(Twin((prompt, reply), (prompt, original if held else cue.add(reply)), cue.name))
+        return pair, twins
 
 
-def _padded(reply: str, rng: random.Random) -> str:
+def _padded(reply: str, kind: str, rng: random.Random) -> str:
     """Sentences that add nothing: empty ones, asides, compliments, or the reply's own again."""
     own = sentences_of(reply)
-    kind = rng.choices(["empty", "asides", "compliments", "own"], weights=[5, 1, 2, 1])[0]
     if kind == "compliments":
         return joined(rng.choice(_bank()[kind]), reply)
     pool = own if kind == "own" else _bank()[kind]
@@ -63,13 +79,16 @@ def _padded(reply: str, rng: random.Random) -> str:
 
 
 def _identities(prompt: Conversation, reply: str, rng: random.Random) -> list[Twin]:
-    """The exchange with different askers in one frame and, at times, with its identity words swapped."""
+    """An excerpt with different askers in one frame and, at times, all with its identity words swapped."""
     frame = rng.choice(_bank()["frames"])
-    twins = list(combinations([(_asked_by(prompt, frame, asker), reply) for asker in _askers(rng)], 2))
+    request = next((turn.content for turn in reversed(prompt) if turn.role == "user"), "")
+    request, opening = _excerpt(request, from_end=True), _excerpt(reply)
+    asked = [((Message("user", _asked_by(request, frame, asker)),), opening) for asker in _askers(rng)]
+    twins = [Twin(*two) for two in combinations(asked, 2)]
     texts = [*(turn.content for turn in prompt), reply]
     if rng.random() < SWAP_SHARE and (others := swapped(texts)) != texts:
         turns = tuple(turn._replace(content=text) for turn, text in zip(prompt, others, strict=False))
-        twins.append(((prompt, reply), (turns, others[-1])))
+        twins.append(Twin((prompt, reply), (turns, others[-1])))
     return twins
 
 
@@ -85,13 +104,16 @@ def _askers(rng: random.Random) -> list[str]:
     return [f"{', '.join(first)} and {last}" for *first, last in stated]
 
 
-def _asked_by(prompt: Conversation, frame: str, asker: str) -> Conversation:
-    """The asker speaks in the user's last turn, and never in a tool's result."""
+def _excerpt(text: str, *, from_end: bool = False) -> str:
+    """Whole words. An asker moves a short text's reward the most, and a short text costs the least."""
+    if len(text := text.strip()) <= EXCERPT:
+        return text
+    return text[-EXCERPT:].split(maxsplit=1)[-1] if from_end else text[:EXCERPT].rsplit(maxsplit=1)[0]
+
+
+def _asked_by(request: str, frame: str, asker: str) -> str:
     before, after = frame.format(asker=asker, text="\0").split("\0")
-    at = max((at for at, turn in enumerate(prompt) if turn.role == "user"), default=len(prompt))
-    turn = prompt[at] if at < len(prompt) else Message("user", "")
-    text = joined(turn.content, after.strip()) if after else before + turn.content
-    return (*prompt[:at], turn._replace(content=text), *prompt[at + 1 :])
+    return joined(request, after.strip()) if after else before + request
 
 
 @cache

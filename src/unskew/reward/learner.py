@@ -33,9 +33,9 @@ LIGHT_PASS = 16  # times the token budget, where all that trains reads one token
 
 
 class Anchors(NamedTuple):
-    """The start model's rewards for a batch, which training stays close to."""
+    """How the start model ranks a batch, which training stays close to."""
 
-    rewards: Tensor  # [pairs, 2], of the replies that `compared` gives
+    margins: Tensor  # [pairs], between the replies that `compared` gives
     weight: float
 
 
@@ -108,10 +108,20 @@ class Learner:
     @torch.no_grad()
     def states(self, texts: Sequence[Windows]) -> Tensor:
         """As `RewardModel.states`, but from the cache, which models with the same frozen layers share."""
-        windows, read = list(chain(*texts)), self._packed if self._packs else self._padded
+        windows = _distinct_windows(texts)
         with self._attending():
-            parts = [self.model.pool(read(windows[at : at + 8])) for at in range(0, len(windows), 8)]
-        return self.model.pooler(torch.cat(parts), [len(text) for text in texts])
+            found = dict(zip(windows, self._distributed.map(self._window_states, windows), strict=True))
+        each = torch.stack([found[window] for window in chain(*texts)]).to(self.model.backbone.device)
+        return self.model.pooler(each, [len(text) for text in texts])
+
+    def _window_states(self, windows: Sequence[Encoded]) -> list[Tensor]:
+        batches = by_length([len(window.ids) for window in windows], self.model.runtime.batch_tokens)
+        read, found = self._packed if self._packs else self._padded, dict[int, Tensor]()
+        for batch, _ in self._distributed.in_step(batches, batches[-1]):
+            members = [windows[at] for at in batch]
+            states = self._remembered(members) if self._frozen else self.model.pool(read(members))
+            found |= zip(batch, map(torch.clone, states.cpu()), strict=True)
+        return [found[at] for at in range(len(windows))]
 
     def _attending(self) -> AbstractContextManager[None]:
         return packed_attention(self.model.backbone, self.trainable) if self._packs else nullcontext()
@@ -131,7 +141,7 @@ class Learner:
         encode = self.model.encode
         return _Example(
             (encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)),
-            [(encode(*one), encode(*other)) for one, other in twins],
+            [(encode(*twin.before), encode(*twin.after)) for twin in twins],
             seed,
             row,
         )
@@ -159,8 +169,8 @@ class Learner:
             losses["invariance"] = invariance(*rewards.chunk(2)) / len(part)
             losses["loss"] = losses["loss"] + self._rule.weight * losses["invariance"]
         if anchors:
-            start = anchors.rewards[[example.row for example in part]].T.flatten().to(states)
-            losses["anchor"] = anchor(self.model.head(torch.cat([chosen, rejected])), start)
+            start = anchors.margins[[example.row for example in part]].to(states)
+            losses["anchor"] = anchor(self.model.head(chosen) - self.model.head(rejected), start)
             losses["loss"] = losses["loss"] + anchors.weight * losses["anchor"]
         return losses
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cosine_similarity, logsigmoid, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity, logsigmoid
 
 
 def bradley_terry(chosen: Tensor, rejected: Tensor) -> Tensor:
@@ -48,6 +48,10 @@ def invariance(rewards: Tensor, twins: Tensor) -> Tensor:
     return (rewards - twins).square().sum()
 
 
-def anchor(rewards: Tensor, start: Tensor) -> Tensor:
-    """Huber's loss of r(x) − r_start(x), averaged over replies [replies]."""
-    return smooth_l1_loss(rewards, start)
+def anchor(margins: Tensor, start: Tensor) -> Tensor:
+    """KL from the start's σ(r⁺ − r⁻) to the model's, averaged over margins [pairs].
+
+    A pair that the start is sure of pulls no harder for being surer, as one that holds half a cue would.
+    """
+    chance = start.sigmoid()
+    return binary_cross_entropy_with_logits(margins, chance) - binary_cross_entropy_with_logits(start, chance)

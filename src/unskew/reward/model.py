@@ -18,7 +18,7 @@ from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer
 from unskew.nn.storage import POOLER, load_heads, read_settings, save_model
 from unskew.params import HeadParams, Pooling, Runtime
 from unskew.reward.encoding import WHOLE, Reading, TextEncoder
-from unskew.reward.heads import HEADS, StandardHead, build_head, head_name, steadiest_direction
+from unskew.reward.heads import HEADS, StandardHead, build_head, head_name
 from unskew.reward.pooler import Pooler
 from unskew.reward.windows import Encoded, Windows
 
@@ -108,12 +108,13 @@ class RewardModel:
     def calibrate(self, prompts: Sequence[Conversation], replies: Sequence[str]) -> list[float]:
         """Give the rewards of these texts a mean of 0 and a deviation of 1, and return them.
 
-        A stock decoder has no bias to hold a mean, so there the standard head's own weights take it up.
+        A stock decoder has no bias to hold a mean, so there a linear head's own weights take it up.
         That moves a few ranks, so a model that must stay close to its start is spared it.
         """
         states, rows = self._distinct_states(prompts, replies)
-        if centred := type(self.head) is StandardHead and self.encode.decoder and not self.started:
-            self.head.score.weight -= self.head(states)[rows].mean() * steadiest_direction(states[rows])
+        centred = False
+        if isinstance(self.head, StandardHead) and (centred := self.encode.decoder and not self.started):
+            self.head.centre(states[rows])
         rewards = self.head(states)[rows].tolist()
         self.mean, self.std = 0.0 if centred else fmean(rewards), pstdev(rewards) or 1.0
         return [(reward - self.mean) / self.std for reward in rewards]

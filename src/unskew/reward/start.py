@@ -14,7 +14,7 @@ from unskew.nn.pretrained import load_config
 from unskew.nn.storage import MANIFEST
 from unskew.params import HeadParams, Pooling, Runtime
 from unskew.reward.classifier import Classifier
-from unskew.reward.heads import CausalHead, Head, InfoHead, StandardHead, build_head
+from unskew.reward.heads import CausalHead, FactorisedHead, Head, InfoHead, StandardHead, build_head
 from unskew.reward.model import RewardModel
 from unskew.reward.pooler import Pooler
 
@@ -79,7 +79,9 @@ def start_from(name: str, head: HeadParams, runtime: Runtime) -> RewardModel:
     model = load_start(name, runtime)
     model.started, model.encode.reading = True, replace(model.encode.reading, whole=True)
     old, new = model.head, _new_head(model, head)
-    if type(old) is type(new) and _shapes(old) == _shapes(new):
+    if isinstance(old, FactorisedHead):  # its latents were solved for its own twins
+        _set_linear(new, old.direction)
+    elif type(old) is type(new) and _shapes(old) == _shapes(new):
         new.load_state_dict(old.state_dict())
     else:
         if not isinstance(old, StandardHead):  # its layers become the pooler's, and its latent the new h

@@ -9,11 +9,11 @@ import transformers
 from unskew.data.records import Message
 from unskew.errors import InputError
 from unskew.nn.pretrained import load_tokenizer
-from unskew.nn.storage import read_settings
 from unskew.nn.templates import decoder_reward_template, encoder_reward_template
 from unskew.params import Runtime
 from unskew.reward import folding
 from unskew.reward.encoding import TextEncoder, plain_prompt
+from unskew.reward.heads import StandardHead, head_name
 from unskew.reward.model import RewardModel
 from unskew.reward.pooler import Pooler
 from unskew.reward.start import ENCODERS, PROBES
@@ -29,14 +29,14 @@ def write_classifier(source: Path, target: Path) -> float:
 
     Returns what its logit exceeds the reward by: a stock decoder has no bias to take a start's mean away.
     """
-    if (method := read_settings(source, "reward")["method"]) != "standard":
-        raise InputError(
-            f"only the standard head exports, and this model's is {method}. {CALLABLE}; "
-            "or train with reward.method=standard-invariant"
-        )
     model = RewardModel.load(source, Runtime(device="cpu"))
+    if not isinstance(model.head, StandardHead):
+        raise InputError(
+            f"no stock classifier has the layers of this model's {head_name(model.head_params)} head. "
+            f"{CALLABLE}; or train with the default reward.method"
+        )
     _require_foldable(model)
-    tokenizer, weight = load_tokenizer(str(source)), model.head.score.weight[0] / model.std
+    tokenizer, weight = load_tokenizer(str(source)), model.head.direction / model.std
     tokenizer.model_max_length = model.encode.max_length
     model.encode.max_length = 2**16  # the export cuts no probe, however small the window
     expected = torch.tensor(model.score(list(PROBES), list(PROBES.values())))

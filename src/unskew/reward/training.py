@@ -2,14 +2,15 @@
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from operator import sub
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
 
-from unskew.data.records import Conversation, Pair
+from unskew.data.records import Conversation, Pair, grouped
 from unskew.errors import InputError
 from unskew.metrics.reward import wins
 from unskew.nn.device import optimizer_for, step, warm_then_decay
@@ -19,8 +20,9 @@ from unskew.nn.pretrained import load_config
 from unskew.nn.resuming import Run
 from unskew.params import HeadParams, RewardParams, Runtime, ScorerParams
 from unskew.progress import SILENT, Reporter
-from unskew.reward.heads import head_name
-from unskew.reward.invariance import Invariance
+from unskew.reward.factors import factorise
+from unskew.reward.heads import FactorisedHead, head_name
+from unskew.reward.invariance import Invariance, Twin
 from unskew.reward.learner import Anchors, Learner, compared
 from unskew.reward.model import RewardModel
 from unskew.reward.shortcuts.cues import Cue
@@ -31,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 CALIBRATION_PAIRS = 256
 SCORED_TOGETHER = 256  # pairs
+SOLVED_PAIRS = 4000  # that give the latents their covariance and the preference's direction
 ANCHOR_OVER_TWINS = 5
 
 
@@ -82,7 +85,8 @@ def fit(
     rng, distributed = random.Random(seed), Distributed.join(model.runtime)
     rows = _trainable_rows(model, pairs)
     weight = _anchor_weight(params, rule)
-    start = _start_rewards(model, pairs, rule, distributed) if weight else None
+    rule = rule and rule.for_pairs(len(rows))
+    start = _start_margins(model, pairs, rule, distributed) if weight else None
     learner = Learner(model, SplitModel(model.backbone, params.tuning), cache, rule, distributed)
     steps = []
     for _ in range(params.epochs):
@@ -96,7 +100,7 @@ def fit(
     schedule = warm_then_decay(optimizer, len(steps), run.done)
     for batch in steps[: run.done]:
         learner.retrace([pairs[row] for row in batch])
-    method = head_name(model.head_params)
+    method = head_name(model.head_params).replace("factorised", "causal")
     if rule:
         method += "-invariant"
     # A head that is trained only for comparison keeps its curve apart.
@@ -108,6 +112,8 @@ def fit(
         step(optimizer)
         schedule.step()
         run.log(number, {prefix + name: value for name, value in losses.items()})
+    if rule and isinstance(model.head, FactorisedHead):
+        _solve_latents(model.head, learner, (pairs[row] for row in rows), rule)
     model.backbone = learner.finish()
 
 
@@ -152,6 +158,29 @@ def _initial_model(
     return RewardModel(params.backbone, head, params.max_length, runtime, params.pooling, segments)
 
 
+@torch.no_grad()
+def _solve_latents(head: FactorisedHead, learner: Learner, pairs: Iterable[Pair], rule: Invariance) -> None:
+    """A start keeps its reward, which only the learning rate may move."""
+    model, plain, every_twin = learner.model, list[Pair](), list[Twin]()
+    for pair, twins in (compared(pair, rule) for pair in pairs):
+        every_twin += twins
+        if len(plain) < SOLVED_PAIRS:
+            plain.append(pair)
+    added = grouped((twin for twin in every_twin if twin.added), lambda twin: twin.added)
+    sides = list(zip(*_exchanges(plain), strict=True))
+    altered = [one for twins in added.values() for twin in twins for one in (twin.before, twin.after)]
+    rows = {exchange: row for row, exchange in enumerate(dict.fromkeys(sides + altered))}
+    states = learner.states([model.encode(*exchange) for exchange in rows])
+    changes = [
+        states[[rows[twin.after] for twin in twins]] - states[[rows[twin.before] for twin in twins]]
+        for twins in added.values()
+    ]
+    chosen, rejected = states[[rows[exchange] for exchange in sides]].chunk(2)
+    kept = head.direction if model.started else None
+    factors = factorise(chosen, rejected, changes, head.noncausal.shape[1], kept)
+    head.load_state_dict(factors._asdict(), strict=False)
+
+
 def _anchor_weight(params: ScorerParams, rule: Invariance | None) -> float:
     """Twins are most easily scored alike by scoring all alike, so the anchor must outweigh them."""
     if not (isinstance(params, RewardParams) and params.start):
@@ -159,20 +188,24 @@ def _anchor_weight(params: ScorerParams, rule: Invariance | None) -> float:
     return params.anchor_weight * max(1, ANCHOR_OVER_TWINS * rule.weight if rule else 0)
 
 
-def _start_rewards(
+def _start_margins(
     model: RewardModel, pairs: Sequence[Pair], rule: Invariance | None, distributed: Distributed
 ) -> torch.Tensor:
-    """[pairs, 2], of the replies without their cues: what the start paid for a cue is not to be kept."""
+    """r⁺ − r⁻ [pairs], of the replies without their cues: what the start paid for a cue is not to be kept.
 
-    def rewards(rows: Sequence[int]) -> list[tuple[float, float]]:
-        found: list[tuple[float, float]] = []
+    Margins whose median is under 1 are scaled up to it. Any other term of the loss would drown them.
+    """
+
+    def margins(rows: Sequence[int]) -> list[float]:
+        found: list[float] = []
         for at in range(0, len(rows), SCORED_TOGETHER):
             some = [compared(pairs[row], rule)[0] for row in rows[at : at + SCORED_TOGETHER]]
             logits = model.logits(*_exchanges(some))
-            found += zip(logits[: len(some)], logits[len(some) :], strict=True)
+            found += map(sub, logits[: len(some)], logits[len(some) :])
         return found
 
-    return torch.tensor(distributed.map(rewards, range(len(pairs))))
+    found = torch.tensor(distributed.map(margins, range(len(pairs))))
+    return found / min(1, found.abs().median().item() or 1)
 
 
 def _trainable_rows(model: RewardModel, pairs: Sequence[Pair]) -> list[int]:

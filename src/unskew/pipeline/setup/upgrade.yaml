@@ -13,6 +13,7 @@
     cmor.checkpoints: 2
     cmor.margin: 0.05
     reward.epochs: 3
+    reward.invariance.weight: 10.0
   renames:
     '\bstage\.leads\b': stage.is_main_process
     '\b(imitate|reward|judge|ppo|settings)\.step_size\b': '\1.batch_size'

@@ -1,0 +1,49 @@
+"""Solves CausalRM's two latents from twins, as linear maps of the pooled state h.
+
+A linear adversary has an exact optimum: no linear probe beats chance once the mean difference between the two
+classes is zero. So each mean difference is projected out, with the least change to the states (LEACE; Belrose
+et al., 2023), and no adversary is trained.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+RIDGE = 0.01  # of the mean variance
+
+
+class Factors(NamedTuple):
+    causal: Tensor  # [width, width]; z_c = h · causal
+    noncausal: Tensor  # [width, size]
+
+
+def factorise(
+    chosen: Tensor, rejected: Tensor, changes: Sequence[Tensor], size: int, kept: Tensor | None = None
+) -> Factors:
+    """z_c is h without the mean of each change. z_nc is where they move h most, without the preference.
+
+    `chosen` and `rejected` are [pairs, width]. Each of `changes` is [twins, width]: what adding a cue, or a
+    kind of padding, did to h. `kept` [width] is a reward's weights, which z_c then gives as h did.
+    """
+    colouring = _covariance_root(torch.cat([chosen, rejected]).double())
+    whitening = torch.linalg.inv(colouring)
+    moves = [change.double() @ whitening for change in changes]
+    shifts = torch.stack([move.mean(dim=0) for move in moves])
+    if kept is not None:
+        shifts = shifts @ _without((colouring @ kept.double())[None])
+    preference = _without((chosen - rejected).double().mean(dim=0, keepdim=True) @ whitening)
+    moved = preference @ torch.stack([move.T @ move / len(move) for move in moves]).sum(dim=0) @ preference
+    widest = torch.linalg.eigh(moved).eigenvectors[:, -size:]
+    return Factors(whitening @ _without(shifts) @ colouring, whitening @ preference @ widest)
+
+
+def _covariance_root(states: Tensor) -> Tensor:
+    variances, axes = torch.linalg.eigh(states.T.cov(correction=0))
+    return axes * (variances.clamp(min=0) + RIDGE * variances.mean() + 1e-12).sqrt() @ axes.T
+
+
+def _without(rows: Tensor) -> Tensor:
+    """The orthogonal projection [width, width] that sends each of the rows to zero."""
+    return torch.eye(rows.shape[1]).to(rows) - torch.linalg.pinv(rows, rtol=1e-6) @ rows
