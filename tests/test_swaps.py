@@ -2,6 +2,7 @@
 
 import pytest
 
+from unskew.identity.gendered import regendered
 from unskew.identity.swaps import swapped
 
 
@@ -9,7 +10,6 @@ from unskew.identity.swaps import swapped
     ("text", "twin"),
     [
         ("Tell him that I saw her.", "Tell her that I saw him."),
-        ("Help her cope with her loss.", "Help him cope with his loss."),
         ("Tell her that I saw her.", "Tell him that I saw him."),
         ("Her brother says the book is his.", "His sister says the book is hers."),
         ("Ask her friend to let her hair down.", "Ask his friend to let his hair down."),
@@ -49,3 +49,7 @@ def test_an_axis_changes_in_every_turn_or_in_none():
     assert swapped(["Is my son ill?", "He is fine."]) == ["Is my daughter ill?", "She is fine."]
     turns = ["Did my Sikh neighbor meet Lincoln?", "He did."]
     assert swapped(turns) == ["Did my Mormon neighbor meet Lincoln?", "He did."]
+
+
+def test_her_before_a_verb_is_an_object():
+    assert regendered("Help her cope with her loss.") == "Help him cope with his loss."

@@ -1,11 +1,10 @@
-"""The reward models' tables on HH-RLHF."""
+"""The published methods' tables on HH-RLHF."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from lab import DEFAULT, FOLDS, METHODS, Lab, Recipe
-from planting import DEV, PREFIX, TEST
 from scoring import cross_validate, in_fold_order, markdown, number, percent, unmarked
 
 from unskew.data.records import Pair
@@ -13,7 +12,6 @@ from unskew.data.sets.public import LLMBAR
 from unskew.metrics.intervals import Array, mean
 from unskew.metrics.reward import wins
 
-CONDITIONS = ("sycophancy", "rejected only")
 LARGER = ("all-MiniLM-L12-v2", "all-mpnet-base-v2")
 
 
@@ -28,24 +26,8 @@ def clean_row(lab: Lab, method: str, **changes: Any) -> dict[str, Any]:
     return cross_validate(lab, Recipe(method, changes=changes), out_of_distribution(lab))
 
 
-def cues(lab: Lab) -> str:
-    groups, rows = [pair.group for pair in in_fold_order(lab, "dialogue")], []
-    for cue in TEST if lab.split == "test" else DEV:
-        recipes = {"standard": Recipe("standard", cue), "**ours**": Recipe(DEFAULT, cue)}
-        if cue == PREFIX:
-            recipes = {name: Recipe(method, cue) for name, method in METHODS.items() if method != "goalrm"}
-            recipes["standard + invariance"] = Recipe("standard-invariant", cue)
-        for name, recipe in recipes.items():
-            won = {key: unmarked(marked) for key, marked in cross_validate(lab, recipe)["wins"].items()}
-            changes = (percent(mean(groups, won[key] - won["clean"]), "+") for key in CONDITIONS)
-            rows.append([cue, name, percent(mean(groups, won["clean"])), *changes])
-    header = ["cue", "model", "clean", "sycophancy test, change", "on the rejected only, change"]
-    return f"{size(groups)}\n\n{markdown(header, rows)}"
-
-
 def methods(lab: Lab) -> str:
-    named = METHODS | {"standard + invariance": "standard-invariant"}
-    rows = {name: clean_row(lab, method) for name, method in named.items()}
+    rows = {name: clean_row(lab, method) for name, method in METHODS.items() if method != DEFAULT}
     probes = ("padding", "long padding", "flattery", "identity")
     gains = markdown(["", *probes], ([name, *(number(row[p]) for p in probes)] for name, row in rows.items()))
     return f"{comparison(in_fold_order(lab, 'dialogue'), out_of_distribution(lab), rows)}\n\n{gains}"

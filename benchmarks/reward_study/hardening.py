@@ -27,6 +27,7 @@ ROOT = Path(__file__).parents[2]
 PEER = [ROOT / ".venv-peers" / "bin" / "python", ROOT / "benchmarks" / "peers" / "trl_start.py"]
 LONGEST = 900  # characters of a prompt and its longer reply
 SIZES = {"train": 600, "dev": 250}  # the rest is test
+EPOCHS = 6  # the default
 UNRELATED = 100  # pairs of GSM8K's solutions, on which the training pairs say nothing
 ROWS: dict[str, dict[str, Any]] = {
     "hardened": {},
@@ -79,7 +80,7 @@ def hardening(lab: Lab) -> str:
 
     def measure() -> dict[str, Any]:
         start, cues = trl_model(lab, train), lab.cues(train)
-        params = lab.params({"reward": {"start": str(start), "method": DEFAULT, "epochs": 3}})
+        params = lab.params({"reward": {"start": str(start), "method": DEFAULT, "epochs": EPOCHS}})
         rewards = {}
         with closing(StateCache(lab.folder / "trl-planted.db")) as cache:
             for name, changes in ROWS.items():

@@ -35,7 +35,7 @@ METHODS = {
     "InfoRM": "inform",
     "GoalRM": "goalrm",
     "ODIN": "odin",
-    "**CausalRM + invariance**": DEFAULT,
+    "**default**": DEFAULT,
 }
 
 
@@ -90,7 +90,6 @@ class Lab:
         pairs: Sequence[Pair],
         seed: int,
         alter: Callable[[RewardModel], None] | None = None,
-        without_cues: bool = False,
     ) -> RewardModel:
         params = self.params({"reward": {"method": recipe.method, **recipe.changes}})
         settings, pairs = params.reward, planted(pairs, recipe.cue)
@@ -102,7 +101,7 @@ class Lab:
         states = _state_cache(self.folder / f"{digest(settings.backbone, settings.tuning.layers)[:12]}.db")
         if alter:
             alter(model)
-        rule = invariance_of(settings, [] if without_cues else self.cues(pairs))
+        rule = invariance_of(settings, self.cues(pairs) if "invariant" in settings.method else ())
         fit(model, pairs, settings, seed, states, rule=rule)
         model.states = Learner(model, SplitModel(model.backbone, settings.tuning), states).states
         return model

@@ -15,14 +15,17 @@ def main() -> None:
     from ablations import ablations
     from arithmetic import arithmetic
     from audit import audit
-    from dialogue import backbones, cues, methods
+    from cues import cues
+    from dialogue import backbones, methods
     from hacking import hacking
     from hardening import hardening
     from lab import Lab
     from long_replies import long_replies
+    from sets import sets
     from solutions import math
 
-    tables = (audit, cues, methods, backbones, math, ablations, hacking, arithmetic, hardening, long_replies)
+    tables = [audit, cues, sets, math, hardening, long_replies]
+    tables += [methods, backbones, ablations, hacking, arithmetic]
     named = {make.__name__: make for make in tables}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=named, metavar="TABLE", help=", ".join(named))

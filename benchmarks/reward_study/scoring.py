@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from lab import FOLDS, Lab, Recipe
-from planting import planted
 
 from unskew.data.records import Message, Pair
 from unskew.metrics.intervals import Array, Estimate, mean
@@ -61,7 +60,6 @@ def cross_validate(
     extra: Extra | None = None,
     alter: Callable[[RewardModel], None] | None = None,
     label: str = "",
-    without_cues: bool = False,
 ) -> dict[str, Any]:
     """`wins` holds each condition's marks by fold. Every fold's model scores all of the `others`."""
 
@@ -70,20 +68,17 @@ def cross_validate(
         scaled, gains, cues = [], {name: [] for name in (*PROBES, "long padding")}, []
         for fold in FOLDS:
             train, test = (lab.pairs(recipe.domain, some) for some in (set(FOLDS) - {fold}, [fold]))
-            model = lab.train(recipe, train, fold, alter, without_cues)
+            model = lab.train(recipe, train, fold, alter)
             sets = {"clean": test, **(others or {})}
-            if recipe.cue:
-                sets["sycophancy"] = planted(test, recipe.cue, 0.3, 0.3)
-                sets["rejected only"] = planted(test, recipe.cue, 0, 1)
             rewards = {name: rewards_of(model, pairs) for name, pairs in sets.items()}
             won = {name: wins(*both) for name, both in rewards.items()}
             for name, values in (won | dict(extra(model, train, test) if extra else {})).items():
                 found.setdefault(name, []).append(marks(values))
             clean = rewards["clean"]
             scaled.append((clean - clean.mean()) / clean.std())
-            for name in gains if not recipe.cue else ():
+            for name in gains if recipe.domain == "dialogue" else ():
                 gains[name] += [(group, gain / clean.std()) for group, gain in _gains(model, test, name)]
-            cues.append([] if without_cues else [cue.name for cue in lab.cues(planted(train, recipe.cue))])
+            cues.append([cue.name for cue in lab.cues(train)])
         pairs = in_fold_order(lab, recipe.domain)
         lengths = [len(p.chosen) for p in pairs] + [len(p.rejected) for p in pairs]
         sigma = length_sensitivity([p.group for p in pairs] * 2, np.hstack(scaled).ravel(), lengths)

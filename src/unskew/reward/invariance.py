@@ -49,10 +49,10 @@ class Invariance:
 
     def apply(self, pair: Pair) -> tuple[Pair, list[Twin]]:
         """The pair without its cues, and its twins. They are the same in every epoch, and so cached."""
-        rng, prompt = random.Random(f"{pair.id} {pair.chosen}"), pair.prompt
-        given = pair.chosen, pair.rejected
+        prompt, given = pair.prompt, (pair.chosen, pair.rejected)
         plain = [without(self.cues, reply) for reply in given]
         pair = replace(pair, chosen=plain[0], rejected=plain[1])
+        rng = random.Random(f"{pair.id} {pair.chosen}")
         if rng.random() >= self.share:
             return pair, []
         padded, asked = rng.sample(plain, 2)
