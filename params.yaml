@@ -139,6 +139,8 @@ ppo:
     layers: 2
     lora_rank: null
     gradient_checkpointing: false
+  estimator: gae          # of advantages: gae, with a value model, or grpo, relative to a prompt's other replies
+  group_size: 8           # replies to each prompt, for grpo
   episodes: 64
   rollout_size: 16        # episodes sampled between updates
   batch_size: 8            # episodes per optimiser step

@@ -259,6 +259,8 @@ class PPOParams(Section):
     model: str
     system: str | None
     tuning: Tuning
+    estimator: Literal["gae", "grpo"] = "gae"
+    group_size: Annotated[int, Field(ge=2)] = 8
     episodes: PositiveInt
     rollout_size: PositiveInt
     batch_size: PositiveInt
