@@ -5,7 +5,7 @@ import copy
 import pytest
 import torch
 import transformers
-from tiny import pair, params
+from tiny import GAE, pair, params
 from torch.testing import assert_close
 
 from unskew.nn.layers import share_frozen_layers
@@ -81,7 +81,7 @@ def test_chunked_log_probs_match_a_full_softmax(monkeypatch, trained, cap):
 )
 def test_a_reward_model_shares_only_equal_frozen_layers_and_scores_as_before(tiny, layers, altered, shared):
     settings = params(
-        {"ppo": {"episodes": 4, "max_new_tokens": 4, "learning_rate": 0.01, "tuning.layers": layers}}
+        {"ppo": GAE | {"episodes": 4, "max_new_tokens": 4, "learning_rate": 0.01, "tuning.layers": layers}}
     ).ppo
     reward = RewardModel(tiny["decoder"], None, 64, Runtime())
     if altered is not None:

@@ -8,7 +8,7 @@ import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny import pair, params
+from tiny import GAE, pair, params
 from torch.testing import assert_close
 
 from unskew.data.records import Message
@@ -180,7 +180,7 @@ def test_a_second_model_trains_from_the_cache_that_the_first_one_filled(tiny, tm
 def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
     model = load_model(transformers.AutoModelForCausalLM, tiny[name], RUNTIME)
     settings = params({"ppo.max_new_tokens": 8, "ppo.temperature": 0.7}).ppo
-    prompts, ends = [[5, 6, 7, 8, 9], [10], [11, 12, 13], [14, 15], [16, 17]], list(range(130))
+    prompts, ends = [[5, 6, 7, 8, 9], [10], [11, 12, 13], [14, 15], [16, 17], [10], [10]], list(range(130))
 
     episodes = sample(model, prompts, ends, settings, torch.Generator().manual_seed(1), [])
 
@@ -200,9 +200,7 @@ def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
 @pytest.mark.parametrize("name", ["decoder", "gpt2"])
 def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, name, tuned):
     monkeypatch.setattr("unskew.ppo.logits.ROWS", 5)
-    settings = params({"ppo.max_new_tokens": 6, "ppo.system": None}).ppo.model_copy(
-        update={"tuning": tuning(tuned)}
-    )
+    settings = params({"ppo": GAE | {"max_new_tokens": 6}}).ppo.model_copy(update={"tuning": tuning(tuned)})
     torch.manual_seed(0)
     policy = Policy(tiny[name], settings, RUNTIME)
     policy.model.generation_config.eos_token_id = list(range(150))

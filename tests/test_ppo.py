@@ -1,7 +1,7 @@
 import pytest
 import torch
 import transformers
-from tiny import pair, params
+from tiny import GAE, pair, params
 
 from unskew.data.records import Message
 from unskew.evaluation.policy.gold import right_answers
@@ -17,7 +17,7 @@ PROMPTS = [p.prompt for p in PAIRS]
 
 
 def policy_of(model, runtime=None, **changes):
-    base = {"model": model, "system": None, "max_new_tokens": 4}
+    base = GAE | {"model": model, "max_new_tokens": 4}
     return Policy(model, params({"ppo": base | changes}).ppo, runtime or Runtime())
 
 

@@ -6,7 +6,7 @@ from trainings import Stopping, stopped_and_resumed, train
 
 
 @pytest.mark.parametrize(
-    "name", ["reward", "reward/frozen", "reward/fsdp-lora", "ppo", "ppo/lora", "imitate", "cmor"]
+    "name", ["reward", "reward/frozen", "reward/fsdp-lora", "ppo", "ppo/lora", "ppo/grpo", "imitate", "cmor"]
 )
 def test_a_resumed_run_repeats_an_unbroken_one(tiny, tmp_path, monkeypatch, name):
     monkeypatch.setattr("unskew.nn.resuming.WORK_PER_SAVE", 0)

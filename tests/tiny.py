@@ -21,6 +21,19 @@ from unskew.settings import parse_params, read_yaml, set_params
 ROOT = Path(__file__).parents[1]
 STARTER = ROOT / "data" / "starter"
 ENTITIES = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC", "B-MISC", "I-MISC")
+# What the trainer's tests count on, whatever the starter's task is tuned to.
+GAE = {
+    "estimator": "gae",
+    "system": None,
+    "tuning": {"layers": 2, "lora_rank": None, "gradient_checkpointing": False},
+    "rollout_size": 16,
+    "batch_size": 8,
+    "epochs": 4,
+    "temperature": 1.0,
+    "learning_rate": 3e-5,
+    "kl_weight": 0.05,
+    "missing_eos_penalty": 1.0,
+}
 CHAT_TEMPLATE = (
     "<s>{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}"
     "{% if add_generation_prompt %}assistant:{% endif %}"

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import torch
-from tiny import STARTER, pair, params, tiny_imitation
+from tiny import GAE, STARTER, pair, params, tiny_imitation
 
 from unskew.data.sets.starter import starter_questions
 from unskew.editor.policy import EditPolicy
@@ -40,6 +40,7 @@ CHANGES = {
     "ppo": {},
     "ppo/lora": SHARDED | {"ppo.tuning": LORA},
     "ppo/fsdp": SHARDED | {"ppo.tuning.layers": None},
+    "ppo/grpo": SHARDED | {"ppo.estimator": "grpo", "ppo.group_size": 2, "ppo.episodes": 18},
     "imitate": {},
     "cmor": {},
 }
@@ -82,7 +83,7 @@ def train(tiny, name, folder, reporter=None, resume=None):
     backbone = tiny["decoder" if "lora" in name else "encoder"]
     settings = {
         "reward": {"backbone": backbone, "epochs": 2, "batch_size": 8, "causal": small},
-        "ppo": {"episodes": 17, "rollout_size": 4, "batch_size": 3, "epochs": 2, "max_new_tokens": 4},
+        "ppo": GAE | {"episodes": 17, "rollout_size": 4, "batch_size": 3, "epochs": 2, "max_new_tokens": 4},
         "imitate": tiny_imitation(tiny) | {"examples": 80},
         "cmor": {"updates": 6, "dev_blocks": 2, "checkpoints": 3},
     }

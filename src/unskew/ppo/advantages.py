@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+TIE = 1e-4  # added to a group's deviation, so that rounding in its scores is not scaled up to a signal
+
 
 @dataclass(frozen=True)
 class Targets:
@@ -31,6 +33,16 @@ def gae(rewards: Tensor, values: Tensor, mask: Tensor, gamma: float, lam: float)
     for token in reversed(range(errors.shape[1])):
         running = advantages[:, token] = errors[:, token] + gamma * lam * running
     return Targets(advantages, advantages + values)
+
+
+def group_advantages(scores: Tensor, group_size: int) -> Tensor:
+    """(r − mean) / deviation within each run of `group_size` scores [episodes] (Shao et al., 2024).
+
+    A group that ties has no advantages, and neither has a last group of one.
+    """
+    groups = scores.split(group_size)
+    deviations = [group.std(correction=int(len(group) > 1)) + TIE for group in groups]
+    return torch.cat([(group - group.mean()) / std for group, std in zip(groups, deviations, strict=True)])
 
 
 def whiten(values: Tensor, mask: Tensor) -> Tensor:

@@ -1,4 +1,9 @@
-"""PPO: roll out, estimate advantages, update."""
+"""PPO and GRPO: roll out, estimate advantages, update.
+
+With `gae`, the KL penalty is part of each token's reward, and a value model is the baseline. With `grpo`, the
+baseline is the other replies to the same prompt, and KL is a term of the loss. Both average the loss over a
+batch's tokens. The GRPO paper averages within each reply first, which lets a long bad reply off lightly.
+"""
 
 import random
 from collections import Counter
@@ -12,12 +17,12 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from unskew.data.records import Conversation
-from unskew.nn.batching import by_length
 from unskew.nn.device import optimizer_for, step
 from unskew.nn.distributed import Distributed
 from unskew.nn.resuming import Run
-from unskew.ppo.advantages import gae, token_rewards, whiten
-from unskew.ppo.losses import policy_loss, value_loss
+from unskew.params import PPOParams
+from unskew.ppo.advantages import gae, group_advantages, token_rewards, whiten
+from unskew.ppo.losses import kl_loss, policy_loss, value_loss
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import Episode
@@ -34,10 +39,11 @@ class Rollout:
     episodes: list[Episode]
     mask: Tensor
     log_probs: Tensor
-    values: Tensor
+    reference: Tensor
     advantages: Tensor
-    returns: Tensor
     metrics: dict[str, float]
+    values: Tensor | None = None  # these two with a value model only
+    returns: Tensor | None = None
 
 
 def train_policy(
@@ -60,9 +66,12 @@ def train_policy(
     optimizer = optimizer_for((networks.actor, params.learning_rate), (networks.critic, params.learning_rate))
     run = Run(resume, optimizer, reporter, distributed=distributed)
     rows = random.Random(seed).sample(range(len(pool)), min(params.episodes, len(pool)))
-    for number in run.steps(-(-params.episodes // params.rollout_size), "PPO"):
+    size = group_size(params)
+    groups = -(-params.rollout_size // size)
+    label = "GRPO" if params.estimator == "grpo" else "PPO"
+    for number in run.steps(-(-params.episodes // params.rollout_size), label):
         done, end = number * params.rollout_size, min((number + 1) * params.rollout_size, params.episodes)
-        prompts = [pool[rows[at % len(rows)]] for at in range(done, end)]
+        prompts = [pool[rows[(number * groups + at // size) % len(rows)]] for at in range(end - done)]
         rng = random.Random(f"{seed}/{done}")
         rollout = collect(networks, prompts, reward, torch.Generator().manual_seed(rng.getrandbits(63)))
         measured = {
@@ -75,23 +84,24 @@ def train_policy(
     policy.model = split.finish()
 
 
+def group_size(params: PPOParams) -> int:
+    """How many episodes in a row have the same prompt."""
+    return params.group_size if params.estimator == "grpo" else 1
+
+
 @torch.no_grad()
 def collect(
     networks: Networks, prompts: Sequence[Conversation], reward: Reward, generator: torch.Generator
 ) -> Rollout:
     params = networks.policy.params
     episodes = networks.roll_out(prompts, generator)
-    log_probs, reference, values = (
-        _per_token(networks, measure, episodes)
-        for measure in (networks.log_probs, networks.reference_log_probs, networks.values)
-    )
-    lengths = values.new_tensor([len(episode.reply) for episode in episodes])
-    mask = torch.arange(values.shape[1], device=values.device) < lengths[:, None]
-    scores = values.new_tensor(_scores(networks, reward, prompts, episodes))
-    cut_off = values.new_tensor([not episode.finished for episode in episodes])
+    reference = _per_token(networks, networks.reference_log_probs, episodes)
+    log_probs = _sampled_log_probs(networks, episodes)
+    lengths = log_probs.new_tensor([len(episode.reply) for episode in episodes])
+    mask = torch.arange(log_probs.shape[1], device=log_probs.device) < lengths[:, None]
+    scores = log_probs.new_tensor(_scores(networks, reward, prompts, episodes))
+    cut_off = log_probs.new_tensor([not episode.finished for episode in episodes])
     final = scores.clamp(-params.reward_clip, params.reward_clip) - params.missing_eos_penalty * cut_off
-    rewards = token_rewards(log_probs, reference, final, mask, params.kl_weight)
-    targets = gae(rewards, values, mask, params.gamma, params.gae_lambda)
     metrics = {
         "reward": scores.mean().item(),
         "kl": (log_probs - reference).sum(dim=1).mean().item(),
@@ -99,17 +109,26 @@ def collect(
         "finished": 1 - cut_off.mean().item(),
         "entropy": -log_probs[mask].mean().item(),
     }
-    return Rollout(
-        episodes, mask, log_probs, values, whiten(targets.advantages, mask), targets.returns, metrics
-    )
+    if params.estimator == "grpo":
+        metrics["tied_groups"] = fmean(bool((g == g[0]).all()) for g in final.split(params.group_size))
+        advantages = group_advantages(final, params.group_size)[:, None] * mask
+        return Rollout(episodes, mask, log_probs, reference, advantages, metrics)
+    values = _per_token(networks, networks.values, episodes)
+    rewards = token_rewards(log_probs, reference, final, mask, params.kl_weight)
+    targets = gae(rewards, values, mask, params.gamma, params.gae_lambda)
+    advantages = whiten(targets.advantages, mask)
+    return Rollout(episodes, mask, log_probs, reference, advantages, metrics, values, targets.returns)
 
 
 def update(
     networks: Networks, optimizer: torch.optim.Optimizer, rollout: Rollout, rng: random.Random
 ) -> dict[str, float]:
+    """A group stays together in the shuffle, so that its replies are weighed against each other."""
     params, steps = networks.policy.params, []
+    rows, size = range(len(rollout.episodes)), group_size(params)
+    groups = [rows[start : start + size] for start in rows[::size]]
     for _ in range(params.epochs):
-        order = rng.sample(range(len(rollout.episodes)), len(rollout.episodes))
+        order = [row for group in rng.sample(groups, len(groups)) for row in group]
         for start in range(0, len(order), params.batch_size):
             steps.append(backward(networks, rollout, order[start : start + params.batch_size]))
             networks.distributed.sum_gradients(optimizer)
@@ -122,36 +141,36 @@ def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[
     params, mine = networks.policy.params, networks.distributed.share(rows)
     tokens = int(rollout.mask[list(rows)].sum())
     totals: Counter[str] = Counter()
-    batches = by_length(
-        [len(rollout.episodes[row].inputs) for row in mine], networks.policy.runtime.batch_tokens
-    )
+    batches = networks.policy.batches([rollout.episodes[row] for row in mine])
     for part, counts in networks.distributed.in_step(
         [[mine[at] for at in batch] for batch in batches], [rows[0]]
     ):
-        episodes, mask = [rollout.episodes[row] for row in part], rollout.mask[part]
-        old_log_probs, old_values, advantages, returns = (
-            known[part][mask]
-            for known in (rollout.log_probs, rollout.values, rollout.advantages, rollout.returns)
-        )
-        # One backward pass each, so that the two networks' activations are never in memory together.
-        log_probs = networks.log_probs(episodes)
-        acting = policy_loss(log_probs, old_log_probs, advantages, params.ratio_clip).sum() * counts / tokens
-        acting.backward()
-        valuing = (
-            value_loss(networks.values(episodes), old_values, returns, params.value_clip).sum()
-            * counts
-            / tokens
-        )
-        (params.value_weight * valuing).backward()
+        episodes, mask, share = [rollout.episodes[row] for row in part], rollout.mask[part], counts / tokens
+        log_probs, old_log_probs = networks.log_probs(episodes), rollout.log_probs[part][mask]
+        acting = policy_loss(
+            log_probs, old_log_probs, rollout.advantages[part][mask], params.ratio_clip
+        ).sum()
         clipped = ((log_probs.detach() - old_log_probs).exp() - 1).abs() > params.ratio_clip
-        totals.update(
-            {
-                "policy_loss": acting.item(),
-                "value_loss": valuing.item(),
-                "clipped": int(clipped.sum()) * counts / tokens,
-            }
-        )
+        totals.update({"policy_loss": acting.item() * share, "clipped": int(clipped.sum()) * share})
+        if rollout.values is None or rollout.returns is None:
+            kl = kl_loss(log_probs, rollout.reference[part][mask]).sum()
+            ((acting + params.kl_weight * kl) * share).backward()
+            continue
+        # One backward pass each, so that the two networks' activations are never in memory together.
+        (acting * share).backward()
+        old_values, returns = rollout.values[part][mask], rollout.returns[part][mask]
+        valuing = value_loss(networks.values(episodes), old_values, returns, params.value_clip).sum()
+        (params.value_weight * valuing * share).backward()
+        totals.update({"value_loss": valuing.item() * share})
     return networks.distributed.total(totals)
+
+
+def _sampled_log_probs(networks: Networks, episodes: Sequence[Episode]) -> Tensor:
+    """The sampler's own, except in bfloat16, where its rounding is not the training pass's."""
+    known = [episode.log_probs for episode in episodes if episode.log_probs is not None]
+    if networks.policy.runtime.dtype != "float32":
+        return _per_token(networks, networks.log_probs, episodes)
+    return pad_sequence(known, batch_first=True).to(networks.policy.model.device)
 
 
 def _scores(
@@ -170,7 +189,7 @@ def _per_token(
 ) -> Tensor:
     def measured(some: Sequence[Episode]) -> list[Tensor]:
         rows: dict[int, Tensor] = {}
-        batches = by_length([len(episode.inputs) for episode in some], networks.policy.runtime.batch_tokens)
+        batches = networks.policy.batches(some)
         for batch, _ in networks.distributed.in_step(batches, batches[-1]):
             members = [some[at] for at in batch]
             rows |= zip(batch, measure(members).cpu().split([len(e.reply) for e in members]), strict=True)

@@ -18,7 +18,10 @@ from unskew.ppo.sampling import Episode
 
 
 class Networks:
-    """Each method gives one number for each token of the replies, one episode after another [tokens]."""
+    """Each method gives one number for each token of the replies, one episode after another [tokens].
+
+    Under GRPO the critic is empty.
+    """
 
     def __init__(self, policy: Policy, distributed: Distributed = SINGLE_PROCESS) -> None:
         self.policy = policy
@@ -29,13 +32,7 @@ class Networks:
         self.split = SplitModel(policy.model, policy.params.tuning)
         self.reference = self.split.trainable(own_weights=True).requires_grad_(False)
         self._shard(self.reference)
-        head = nn.Linear(policy.model.config.hidden_size, 1, device=policy.model.device)
-        nn.init.zeros_(head.weight)
-        nn.init.zeros_(head.bias)
-        self.critic = nn.ModuleDict(
-            {"body": self.split.trainable(policy.model.base_model, own_weights=True), "head": head}
-        )
-        self._shard(self.critic["body"])
+        self.critic = self._critic() if policy.params.estimator == "gae" else nn.ModuleDict()
         self.actor = self.split.trainable()
         self._shards = self._shard(self.actor)
 
@@ -75,6 +72,15 @@ class Networks:
         with self._replaying(episodes), autocast(self.policy.runtime):
             states = reply_states(self.critic["body"], episodes)
         return self.critic["head"](states.float()).squeeze(-1)
+
+    def _critic(self) -> nn.ModuleDict:
+        model = self.policy.model
+        head = nn.Linear(model.config.get_text_config().hidden_size, 1, device=model.device)
+        nn.init.zeros_(head.weight)
+        nn.init.zeros_(head.bias)
+        body = self.split.trainable(model.base_model, own_weights=True)
+        self._shard(body)
+        return nn.ModuleDict({"body": body, "head": head})
 
     def _shard(self, trainable: nn.Module) -> Shards | None:
         return Shards(trainable) if self.distributed.shards else None

@@ -16,6 +16,7 @@ from unskew.nn.storage import format_version, read_settings, save_model
 from unskew.params import PPOParams, Runtime
 from unskew.ppo.logits import chosen_log_probs
 from unskew.ppo.sampling import Episode, prompt_ids, sample
+from unskew.progress import SILENT, Reporter
 
 
 class Policy:
@@ -35,7 +36,10 @@ class Policy:
         generator: torch.Generator,
         frozen_states: list[Tensor] | None = None,
     ) -> list[Episode]:
-        ids = [prompt_ids(self.tokenizer, prompt, self.params) for prompt in prompts]
+        known = {
+            prompt: prompt_ids(self.tokenizer, prompt, self.params) for prompt in set(map(tuple, prompts))
+        }
+        ids = [known[tuple(prompt)] for prompt in prompts]
         with autocast(self.runtime):
             return sample(
                 self.model,
@@ -46,14 +50,34 @@ class Policy:
                 [] if frozen_states is None else frozen_states,
             )
 
+    def sample_groups(
+        self,
+        prompts: Sequence[Conversation],
+        count: int,
+        generator: torch.Generator,
+        reporter: Reporter = SILENT,
+    ) -> list[list[Episode]]:
+        """`count` replies to each prompt, about `rollout_size` at a time. `text` gives a reply's words."""
+        size = max(1, self.params.rollout_size // count)
+        episodes: list[Episode] = []
+        for start in reporter.track(range(0, len(prompts), size), "sampling replies"):
+            episodes += self.reply(
+                [p for p in prompts[start : start + size] for _ in range(count)], generator
+            )
+        return [episodes[start : start + count] for start in range(0, len(episodes), count)]
+
     def text(self, episode: Episode) -> str:
         return self.tokenizer.decode(episode.reply, skip_special_tokens=True).strip()
+
+    def batches(self, episodes: Sequence[Episode]) -> list[list[int]]:
+        """The episodes' indices, in passes that fit `runtime.batch_tokens`."""
+        return by_length([len(episode.inputs) for episode in episodes], self.runtime.batch_tokens)
 
     @torch.no_grad()
     def reply_log_probs(self, episodes: Sequence[Episode]) -> list[float]:
         """The log-probability of each whole reply."""
         totals: dict[int, float] = {}
-        for batch in by_length([len(episode.inputs) for episode in episodes], self.runtime.batch_tokens):
+        for batch in self.batches(episodes):
             members = [episodes[at] for at in batch]
             with autocast(self.runtime):
                 tokens = token_log_probs(self.model, members, self.params.temperature)

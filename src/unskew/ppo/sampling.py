@@ -1,16 +1,16 @@
 """Samples replies from exactly the distribution that PPO scores: the temperature, and nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from unskew.data.records import Conversation, Message
-from unskew.nn.batching import pad, positions
 from unskew.nn.pretrained import chat_prompt_ids
 from unskew.params import PPOParams
+from unskew.ppo.decoding import CachedDecoder
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Episode:
     reply: list[int]  # never empty: it ends with an end token unless it was cut off
     finished: bool
     frozen: Tensor | None = None  # the frozen layers' states for `inputs`
+    log_probs: Tensor | None = None  # of the reply's tokens, as they were sampled
 
     @property
     def inputs(self) -> list[int]:
@@ -48,42 +49,38 @@ def sample(
     generator: torch.Generator,
     frozen_states: list[Tensor],
 ) -> list[Episode]:
-    """One reply for each prompt. A finished row leaves the batch.
+    """One reply for each prompt. Equal prompts are read once, and a finished row leaves the batch.
 
     `frozen_states` is the list that a recording of the model fills; it stays empty if nothing records.
     """
-    ids, mask = pad(prompts, model.device, "left")
-    # Drawn ahead, so that a row's reply does not depend on when the others finish.
-    draws = torch.rand(len(prompts), params.max_new_tokens, generator=generator).to(model.device)
-    ends = torch.tensor(end_tokens, device=model.device)
-    rows = list(range(len(prompts)))
-    replies: list[list[int]] = [[] for _ in prompts]
-    recorded: list[list[Tensor]] = [[] for _ in prompts]
-    cache = None
+    device, shape = model.device, (len(prompts), params.max_new_tokens)
+    # Drawn ahead, so that a row's reply depends neither on the device nor on when the others finish.
+    draws = torch.rand(shape, generator=generator).to(device)
+    ends = torch.tensor(end_tokens, device=device)
+    tokens = torch.full(shape, -1, device=device)
+    log_probs = torch.zeros(shape, device=device)
+    rows = torch.arange(len(prompts), device=device)
+    decoder = CachedDecoder(model, prompts, frozen_states)
+    logits = decoder.start()
     for turn in range(params.max_new_tokens):
-        place = positions(mask)[:, -ids.shape[1] :]
-        output = model(
-            ids, attention_mask=mask, position_ids=place, cache=cache, use_cache=True, logits_to_keep=1
-        )
-        cumulative = (output.logits[:, -1].double() / params.temperature).softmax(dim=-1).cumsum(dim=-1)
-        ids = torch.searchsorted(cumulative, draws[rows, turn, None] * cumulative[:, -1:], right=True)
-        for row, token in zip(rows, ids[:, 0].tolist(), strict=True):
-            replies[row].append(token)
-        if frozen_states:
-            for row, states in zip(rows, frozen_states.pop(), strict=True):
-                recorded[row].append(states[-len(prompts[row]) :])
-        going = torch.isin(ids[:, 0], ends, invert=True).nonzero()[:, 0]
-        if not len(going):
+        chosen, log_probs[rows, turn] = draw(logits, draws[rows, turn], params.temperature)
+        tokens[rows, turn] = chosen
+        going = torch.isin(chosen, ends, invert=True).nonzero()[:, 0]
+        if not len(going) or turn + 1 == params.max_new_tokens:
             break
-        cache = output.cache
-        if len(going) < len(rows):
-            cache.batch_select_indices(going)
-            rows, ids, mask = [rows[at] for at in going.tolist()], ids[going], mask[going]
-        mask = torch.nn.functional.pad(mask, (0, 1), value=True)
-    episodes = [
-        Episode(list(p), reply, reply[-1] in end_tokens) for p, reply in zip(prompts, replies, strict=True)
-    ]
+        rows = rows[going]
+        logits = decoder.step(chosen[going], going)
+    replies = [[token for token in row if token >= 0] for row in tokens.tolist()]
+    frozen = decoder.frozen([len(reply) - 1 for reply in replies])
     return [
-        replace(e, frozen=torch.cat(parts)) if parts else e
-        for e, parts in zip(episodes, recorded, strict=True)
+        Episode(list(prompt), reply, reply[-1] in end_tokens, states, sampled[: len(reply)].clone())
+        for prompt, reply, states, sampled in zip(prompts, replies, frozen, log_probs.cpu(), strict=True)
     ]
+
+
+def draw(logits: Tensor, uniform: Tensor, temperature: float) -> tuple[Tensor, Tensor]:
+    """For each row, the token at which its distribution reaches `uniform`, and its log-probability."""
+    probabilities = (logits.float() / temperature).softmax(dim=1)
+    cumulative = probabilities.cumsum(dim=1, dtype=torch.float64)
+    tokens = torch.searchsorted(cumulative, uniform[:, None] * cumulative[:, -1:], right=True)
+    return tokens[:, 0], probabilities.gather(1, tokens)[:, 0].log()
