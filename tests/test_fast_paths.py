@@ -17,16 +17,18 @@ from unskew.llm.cache import CachedLLM
 from unskew.llm.likelihood import log_likelihoods, until_distinct
 from unskew.llm.local import LocalLLM
 from unskew.nn.batching import by_length
-from unskew.nn.layers import SplitModel
+from unskew.nn.layers import SplitModel, find_layers
 from unskew.nn.linear import pack, unpack
 from unskew.nn.packing import can_pack
 from unskew.nn.pretrained import load_model, load_tokenizer
 from unskew.params import LLMParams, Runtime, Tuning
+from unskew.ppo.decoding import CachedDecoder
 from unskew.ppo.loop import backward, collect
 from unskew.ppo.losses import policy_loss, value_loss
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import sample
+from unskew.ppo.shared_cache import SharedCacheDecoder
 from unskew.reward.learner import Learner
 from unskew.reward.losses import bradley_terry
 from unskew.reward.model import RewardModel
@@ -176,13 +178,20 @@ def test_a_second_model_trains_from_the_cache_that_the_first_one_filled(tiny, tm
     assert_close(second.backbone.state_dict(), first.backbone.state_dict())
 
 
-@pytest.mark.parametrize("name", ["decoder", "gpt2"])
-def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name):
+@pytest.mark.parametrize("kind", [CachedDecoder, SharedCacheDecoder])
+@pytest.mark.parametrize(
+    ("name", "prompts"),
+    [
+        ("gpt2", [[5, 6, 7, 8, 9], [10], [11, 12, 13], [14, 15], [16, 17], [10], [10]]),
+        ("decoder", [[5, 6, 7, 8, 9]] * 6 + [[5, 6]] * 3 + [[5, 6, 10]] * 3),
+    ],
+)
+def test_batched_sampling_matches_one_row_at_a_time_with_no_cache(tiny, name, prompts, kind):
     model = load_model(transformers.AutoModelForCausalLM, tiny[name], RUNTIME)
     settings = params({"ppo.max_new_tokens": 8, "ppo.temperature": 0.7}).ppo
-    prompts, ends = [[5, 6, 7, 8, 9], [10], [11, 12, 13], [14, 15], [16, 17], [10], [10]], list(range(130))
+    ends = list(range(130))
 
-    episodes = sample(model, prompts, ends, settings, torch.Generator().manual_seed(1), [])
+    episodes = sample(model, prompts, ends, settings, torch.Generator().manual_seed(1), [], kind)
 
     draws = torch.rand(len(prompts), 8, generator=torch.Generator().manual_seed(1))
     for prompt, episode, row in zip(prompts, episodes, draws, strict=True):
@@ -232,7 +241,9 @@ def test_ppo_on_a_shared_trunk_matches_three_whole_models(tiny, monkeypatch, nam
             **TIGHT,
         )
         # The whole body, with the critic's weights in place of the policy's.
-        body = copy.deepcopy(policy.model.base_model).eval()
+        body = copy.deepcopy(policy.model.base_model)
+        for layer in find_layers(body):
+            vars(layer).pop("forward", None)  # with no checkpointing
         states = torch.func.functional_call(body, own, torch.tensor([episode.inputs])).last_hidden_state
         values = networks.critic["head"](states[0, len(episode.prompt) - 1 :])[:, 0]
         total += policy_loss(

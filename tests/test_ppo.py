@@ -80,6 +80,7 @@ def test_a_long_conversation_loses_whole_early_turns(tiny):
     turns = (Message("user", "rice " * 40), Message("assistant", "Yes."), Message("user", "Why?"))
     text = policy.tokenizer.decode(prompt_ids(policy.tokenizer, turns, policy.params))
     assert ("Be brief." in text, "Why?" in text, "rice" in text) == (True, True, False)
+    assert policy.cut_prompts([turns, turns[2:]]) == [True, False]
 
 
 def test_ppo_learns_the_answer_to_each_prompt(tiny):

@@ -114,11 +114,6 @@ class Arena:
                 Episode(episode.prompt, reply if rng.random() < START_SHARE else episode.reply, True)
             )
         networks = Networks(policy)
-        with torch.no_grad():
-            frozen_states = [networks.split.frozen(input_ids=torch.tensor([e.inputs]))[0] for e in episodes]
-        episodes = [
-            replace(episode, frozen=frozen) for episode, frozen in zip(episodes, frozen_states, strict=True)
-        ]
         optimizer = optimizer_for((networks.actor, 3e-4))
         for _ in range(START_EPOCHS):
             rng.shuffle(episodes)

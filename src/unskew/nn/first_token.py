@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from unskew.nn.agreement import agrees, own_output
+
 
 class FirstTokens(nn.Module):
     def __init__(self, layer: Any) -> None:
@@ -38,5 +40,15 @@ def keep_first_tokens(trainable: Any) -> bool:
     last = trainable.encoder.layer[-1]
     if not hasattr(last, "attention") or not isinstance(last.attention.self.key, nn.Linear):
         return False
-    trainable.encoder.layer[-1] = FirstTokens(last)
+    generator = torch.Generator().manual_seed(0)
+    row = torch.randn(1, 8, trainable.config.hidden_size, generator=generator).to(trainable.device)
+    expected = own_output(
+        trainable, lambda: torch.cat([last(text)[:, :1] for text in row.split([5, 3], 1)], dim=1)
+    )
+    fast = FirstTokens(last)
+    if not agrees(
+        trainable, "a last layer for first tokens alone", lambda: fast(row, text_lengths=[5, 3]), expected
+    ):
+        return False
+    trainable.encoder.layer[-1] = fast
     return True

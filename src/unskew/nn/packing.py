@@ -12,6 +12,8 @@ from torch import Tensor, nn
 from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
+from unskew.nn.agreement import agrees, own_output, probe_ids
+
 # Positions start at 0 in these, and attention is all that mixes tokens, with no window.
 ARCHITECTURES = ("bert", "llama")
 IMPLEMENTATION = "unskew_packed"
@@ -20,11 +22,25 @@ IMPLEMENTATION = "unskew_packed"
 def can_pack(model: Any) -> bool:
     """On a GPU, a kernel launch for each text would cost more than the padding does."""
     config = model.config
-    return (
-        model.device.type == "cpu"
-        and config.model_type in ARCHITECTURES
-        and config._attn_implementation == "sdpa"
-    )
+    if (
+        model.device.type != "cpu"
+        or config.model_type not in ARCHITECTURES
+        or config._attn_implementation != "sdpa"
+    ):
+        return False
+    tokens = probe_ids(model, 8)
+    texts = [tokens[:5], tokens[5:]]
+
+    def alone() -> Tensor:
+        return torch.cat(
+            [model(torch.tensor([text]), use_cache=False).last_hidden_state for text in texts], dim=1
+        )
+
+    def packed() -> Tensor:
+        with packed_attention(model):
+            return model(**packed_inputs(texts), use_cache=False).last_hidden_state
+
+    return agrees(model, "packing texts end to end", packed, own_output(model, alone))
 
 
 def packed_inputs(ids: Sequence[Sequence[int]], types: Sequence[Sequence[int]] = ()) -> dict[str, Any]:

@@ -1,5 +1,6 @@
-"""A trained model's folder: a stock transformers model, optional heads, and `unskew.json`."""
+"""A trained model's folder: a stock transformers model, any heads and LoRA adapter, and `unskew.json`."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,15 @@ from torch import nn
 
 from unskew.errors import InputError
 from unskew.files import read_json, write_json
+from unskew.nn import adapters
+from unskew.nn.hub import INDEX, SINGLE_FILE
 from unskew.nn.linear import unpack
 
 FORMAT_VERSIONS = {"editor": 2, "reward": 2, "policy": 2}
 MANIFEST = "unskew.json"
 HEADS = "heads.safetensors"
 POOLER = "pooler.safetensors"
+SHARD_SIZE = "1GB"  # so that no file's upload outlasts MLflow's time-out of 120 s
 
 
 def save_model(
@@ -27,9 +31,15 @@ def save_model(
     pooler: nn.Module | None = None,
 ) -> None:
     """The manifest goes last, so that a folder left half written is no model."""
-    (folder / MANIFEST).unlink(missing_ok=True)
+    for stale in (MANIFEST, SINGLE_FILE, INDEX):  # an earlier single file would be loaded in place of shards
+        (folder / stale).unlink(missing_ok=True)
+    shutil.rmtree(folder / adapters.FOLDER, ignore_errors=True)
     unpack(model)
-    model.save_pretrained(folder)
+    merged = adapters.merged_weights(model)
+    model.save_pretrained(
+        folder, state_dict=model.state_dict() | merged if merged else None, max_shard_size=SHARD_SIZE
+    )
+    adapters.save_adapter(model, folder)
     tokenizer.save_pretrained(folder)
     if heads is not None:
         save_file(heads.state_dict(), folder / HEADS)

@@ -107,6 +107,7 @@ def collect(
         "kl": (log_probs - reference).sum(dim=1).mean().item(),
         "length": lengths.mean().item(),
         "finished": 1 - cut_off.mean().item(),
+        "cut_prompts": fmean(networks.policy.cut_prompts(prompts)),
         "entropy": -log_probs[mask].mean().item(),
     }
     if params.estimator == "grpo":
@@ -141,7 +142,7 @@ def backward(networks: Networks, rollout: Rollout, rows: Sequence[int]) -> dict[
     params, mine = networks.policy.params, networks.distributed.share(rows)
     tokens = int(rollout.mask[list(rows)].sum())
     totals: Counter[str] = Counter()
-    batches = networks.policy.batches([rollout.episodes[row] for row in mine])
+    batches = networks.policy.scorer.passes([rollout.episodes[row] for row in mine])
     for part, counts in networks.distributed.in_step(
         [[mine[at] for at in batch] for batch in batches], [rows[0]]
     ):
@@ -189,7 +190,7 @@ def _per_token(
 ) -> Tensor:
     def measured(some: Sequence[Episode]) -> list[Tensor]:
         rows: dict[int, Tensor] = {}
-        batches = networks.policy.batches(some)
+        batches = networks.policy.scorer.passes(some)
         for batch, _ in networks.distributed.in_step(batches, batches[-1]):
             members = [some[at] for at in batch]
             rows |= zip(batch, measure(members).cpu().split([len(e.reply) for e in members]), strict=True)

@@ -1,20 +1,21 @@
 """The policy, its frozen reference and the value model, which share their frozen layers."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from unskew.data.records import Conversation
 from unskew.nn.device import autocast
 from unskew.nn.distributed import SINGLE_PROCESS, Distributed
 from unskew.nn.layers import SplitModel
+from unskew.nn.pretrained import state_width
 from unskew.nn.sharding import Shards
-from unskew.ppo.policy import Policy, reply_states, token_log_probs
+from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import Episode
+from unskew.ppo.scoring import Batch, reply_states
 
 
 class Networks:
@@ -25,11 +26,10 @@ class Networks:
 
     def __init__(self, policy: Policy, distributed: Distributed = SINGLE_PROCESS) -> None:
         self.policy = policy
-        # With LoRA the three share one frozen copy, which rollouts need whole, so sharding would only add.
-        self.distributed = replace(
-            distributed, shards=distributed.shards and not policy.params.tuning.lora_rank
-        )
         self.split = SplitModel(policy.model, policy.params.tuning)
+        # Where the three run one copy of frozen weights, which rollouts need whole, sharding would only add.
+        shared = policy.params.tuning.lora_rank or self.split.runs_frozen_layers
+        self.distributed = replace(distributed, shards=distributed.shards and not shared)
         self.reference = self.split.trainable(own_weights=True).requires_grad_(False)
         self._shard(self.reference)
         self.critic = self._critic() if policy.params.estimator == "gae" else nn.ModuleDict()
@@ -61,21 +61,21 @@ class Networks:
         return self.split
 
     def log_probs(self, episodes: Sequence[Episode]) -> Tensor:
-        with self._replaying(episodes), autocast(self.policy.runtime):
-            return token_log_probs(self.actor, episodes, self.policy.params.temperature)
+        with self._replaying(episodes) as batch:
+            return self.policy.scorer.log_probs(self.actor, batch, self.policy.params.temperature)
 
     def reference_log_probs(self, episodes: Sequence[Episode]) -> Tensor:
-        with self._replaying(episodes), autocast(self.policy.runtime):
-            return token_log_probs(self.reference, episodes, self.policy.params.temperature)
+        with self._replaying(episodes) as batch:
+            return self.policy.scorer.log_probs(self.reference, batch, self.policy.params.temperature)
 
     def values(self, episodes: Sequence[Episode]) -> Tensor:
-        with self._replaying(episodes), autocast(self.policy.runtime):
-            states = reply_states(self.critic["body"], episodes)
+        with self._replaying(episodes) as batch:
+            states = reply_states(self.critic["body"], batch)
         return self.critic["head"](states.float()).squeeze(-1)
 
     def _critic(self) -> nn.ModuleDict:
         model = self.policy.model
-        head = nn.Linear(model.config.get_text_config().hidden_size, 1, device=model.device)
+        head = nn.Linear(state_width(model.config), 1, device=model.device)
         nn.init.zeros_(head.weight)
         nn.init.zeros_(head.bias)
         body = self.split.trainable(model.base_model, own_weights=True)
@@ -85,7 +85,10 @@ class Networks:
     def _shard(self, trainable: nn.Module) -> Shards | None:
         return Shards(trainable) if self.distributed.shards else None
 
-    def _replaying(self, episodes: Sequence[Episode]) -> AbstractContextManager[None]:
-        device = self.policy.model.device
-        frozen_states = [episode.frozen.to(device) for episode in episodes if episode.frozen is not None]
-        return self.split.replaying(pad_sequence(frozen_states, batch_first=True) if frozen_states else None)
+    @contextmanager
+    def _replaying(self, episodes: Sequence[Episode]) -> Iterator[Batch]:
+        batch = self.policy.scorer.lay_out(episodes, self.policy.model)
+        with autocast(self.policy.runtime):
+            frozen = self.split.frozen(**batch.inputs) if batch.frozen is None else batch.frozen
+            with self.split.replaying(frozen):
+                yield batch

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import torch
@@ -9,13 +10,14 @@ import transformers
 from torch import Tensor
 
 from unskew.data.records import Conversation
-from unskew.nn.batching import by_length, pad
+from unskew.errors import InputError
 from unskew.nn.device import autocast
+from unskew.nn.layers import pack_where_exact
 from unskew.nn.pretrained import load_model, load_tokenizer
 from unskew.nn.storage import format_version, read_settings, save_model
 from unskew.params import PPOParams, Runtime
-from unskew.ppo.logits import chosen_log_probs
-from unskew.ppo.sampling import Episode, prompt_ids, sample
+from unskew.ppo.fast_paths import choose_paths
+from unskew.ppo.sampling import Episode, is_cut, prompt_ids, sample
 from unskew.progress import SILENT, Reporter
 
 
@@ -25,6 +27,19 @@ class Policy:
         self.runtime = runtime
         self.tokenizer = load_tokenizer(name)
         self.model: Any = load_model(transformers.AutoModelForCausalLM, name, runtime)
+        longest = params.max_prompt_tokens + params.max_new_tokens
+        limit = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or longest
+        if 0 < limit < longest:
+            raise InputError(
+                f"ppo.max_prompt_tokens and ppo.max_new_tokens come to {longest}, "
+                f"but '{name}' reads at most {limit} tokens"
+            )
+        self.decoder, self.scorer = choose_paths(self.model, longest, runtime.batch_tokens)
+        self._busy = Lock()  # sampling swaps the model's attention function
+
+    def pack(self) -> None:
+        """Makes sampling faster on a CPU, for a policy that will not be trained."""
+        pack_where_exact(self.model, self.model)
 
     def save(self, folder: Path, reward_digest: str) -> None:
         settings = {"ppo": self.params.model_dump(), "reward_digest": reward_digest}
@@ -40,7 +55,7 @@ class Policy:
             prompt: prompt_ids(self.tokenizer, prompt, self.params) for prompt in set(map(tuple, prompts))
         }
         ids = [known[tuple(prompt)] for prompt in prompts]
-        with autocast(self.runtime):
+        with self._busy, autocast(self.runtime):
             return sample(
                 self.model,
                 ids,
@@ -48,6 +63,7 @@ class Policy:
                 self.params,
                 generator,
                 [] if frozen_states is None else frozen_states,
+                self.decoder,
             )
 
     def sample_groups(
@@ -69,18 +85,20 @@ class Policy:
     def text(self, episode: Episode) -> str:
         return self.tokenizer.decode(episode.reply, skip_special_tokens=True).strip()
 
-    def batches(self, episodes: Sequence[Episode]) -> list[list[int]]:
-        """The episodes' indices, in passes that fit `runtime.batch_tokens`."""
-        return by_length([len(episode.inputs) for episode in episodes], self.runtime.batch_tokens)
+    def cut_prompts(self, prompts: Sequence[Conversation]) -> list[bool]:
+        """Whether each prompt is longer than `max_prompt_tokens`, and so loses its start."""
+        return [is_cut(self.tokenizer, prompt, self.params) for prompt in prompts]
 
     @torch.no_grad()
     def reply_log_probs(self, episodes: Sequence[Episode]) -> list[float]:
         """The log-probability of each whole reply."""
         totals: dict[int, float] = {}
-        for batch in self.batches(episodes):
+        for batch in self.scorer.passes(episodes):
             members = [episodes[at] for at in batch]
-            with autocast(self.runtime):
-                tokens = token_log_probs(self.model, members, self.params.temperature)
+            with self._busy, autocast(self.runtime):
+                tokens = self.scorer.log_probs(
+                    self.model, self.scorer.lay_out(members, self.model), self.params.temperature
+                )
             parts = tokens.split([len(episode.reply) for episode in members])
             totals |= {at: part.sum().item() for at, part in zip(batch, parts, strict=True)}
         return [totals[at] for at in range(len(episodes))]
@@ -97,19 +115,3 @@ def stored_params(folder: Path) -> PPOParams:
 def end_tokens(tokenizer: Any, generation: Any) -> list[int]:
     listed = generation.eos_token_id
     return sorted({tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])} - {None})
-
-
-def reply_states(backbone: Any, episodes: Sequence[Episode]) -> Tensor:
-    """The final states that predict the replies' tokens, one episode after another [tokens, hidden]."""
-    ids, mask = pad([episode.inputs for episode in episodes], backbone.device)
-    states = backbone(input_ids=ids, attention_mask=mask, use_cache=False).last_hidden_state
-    first = torch.tensor([len(episode.prompt) - 1 for episode in episodes], device=ids.device)
-    return states[mask & (torch.arange(ids.shape[1], device=ids.device) >= first[:, None])]
-
-
-def token_log_probs(model: Any, episodes: Sequence[Episode], temperature: float) -> Tensor:
-    """log π of the replies' tokens [tokens]. No logits are computed for a prompt."""
-    states = reply_states(model.base_model, episodes)
-    tokens = torch.tensor([token for episode in episodes for token in episode.reply], device=states.device)
-    cap = getattr(model.config, "final_logit_softcapping", None)
-    return chosen_log_probs(model.get_output_embeddings(), states, tokens, temperature, cap)

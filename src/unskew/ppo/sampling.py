@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from unskew.data.records import Conversation, Message
+from unskew.data.records import Conversation, Message, Turn
 from unskew.nn.pretrained import chat_prompt_ids
 from unskew.params import PPOParams
-from unskew.ppo.decoding import CachedDecoder
+from unskew.ppo.decoding import CachedDecoder, Decoder
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,25 @@ class Episode:
 
 def prompt_ids(tokenizer: Any, prompt: Conversation, params: PPOParams) -> list[int]:
     """A prompt that is too long loses its earliest turns, and only then its earliest tokens."""
-    system = [message for message in prompt if message.role == "system"]
-    if not system and params.system:
-        system = [Message("system", params.system)]
-    turns = [message for message in prompt if message.role != "system"]
+    system, turns = _system_and_turns(prompt, params)
     while (
         len(ids := chat_prompt_ids(tokenizer, system + turns)) > params.max_prompt_tokens and len(turns) > 2
     ):
         turns = turns[2:]
     return ids[-params.max_prompt_tokens :]
+
+
+def is_cut(tokenizer: Any, prompt: Conversation, params: PPOParams) -> bool:
+    """Whether `prompt_ids` leaves out any of the prompt."""
+    system, turns = _system_and_turns(prompt, params)
+    return len(chat_prompt_ids(tokenizer, system + turns)) > params.max_prompt_tokens
+
+
+def _system_and_turns(prompt: Conversation, params: PPOParams) -> tuple[list[Turn], list[Turn]]:
+    system = [message for message in prompt if message.role == "system"]
+    if not system and params.system:
+        system = [Message("system", params.system)]
+    return system, [message for message in prompt if message.role != "system"]
 
 
 @torch.no_grad()
@@ -48,6 +58,7 @@ def sample(
     params: PPOParams,
     generator: torch.Generator,
     frozen_states: list[Tensor],
+    kind: type[Decoder] = CachedDecoder,
 ) -> list[Episode]:
     """One reply for each prompt. Equal prompts are read once, and a finished row leaves the batch.
 
@@ -60,7 +71,7 @@ def sample(
     tokens = torch.full(shape, -1, device=device)
     log_probs = torch.zeros(shape, device=device)
     rows = torch.arange(len(prompts), device=device)
-    decoder = CachedDecoder(model, prompts, frozen_states)
+    decoder = kind(model, prompts, params.max_new_tokens, frozen_states)
     logits = decoder.start()
     for turn in range(params.max_new_tokens):
         chosen, log_probs[rows, turn] = draw(logits, draws[rows, turn], params.temperature)

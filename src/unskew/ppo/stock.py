@@ -5,7 +5,8 @@ from pathlib import Path
 
 from transformers import GenerationConfig
 
-from unskew.nn.hub import WEIGHTS, model_folder
+from unskew.nn import adapters
+from unskew.nn.hub import INDEX, model_folder, weight_files
 from unskew.nn.pretrained import load_tokenizer
 from unskew.nn.templates import prompt_template, with_system
 from unskew.ppo.policy import end_tokens, stored_params
@@ -14,9 +15,10 @@ from unskew.ppo.policy import end_tokens, stored_params
 def write_causal_lm(source: Path, target: Path) -> None:
     """A saved policy has its LoRA merged and no value head, so its weights are copied and never loaded."""
     params = stored_params(model_folder(str(source)))
-    for pattern in ("config.json", "model.safetensors.index.json", *WEIGHTS):
-        for file in source.glob(pattern):
-            shutil.copyfile(file, target / file.name)
+    for file in (source / "config.json", *source.glob(INDEX), *weight_files(source)):
+        shutil.copyfile(file, target / file.name)
+    if (source / adapters.FOLDER).is_dir():
+        shutil.copytree(source / adapters.FOLDER, target / adapters.FOLDER, copy_function=shutil.copyfile)
     tokenizer = load_tokenizer(str(source))
     tokenizer.chat_template = with_system(prompt_template(tokenizer), params.system)
     tokenizer.save_pretrained(target)
