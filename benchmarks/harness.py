@@ -24,12 +24,14 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent
 PEER_BATCHES = HERE / "results" / "peer_batches.json"
 PEER_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
+CURRENT_TRL = ROOT / ".venv-trl"  # it has no PPO, so the peers' environment keeps an earlier one
 PEER_SCRIPTS = {
     "scoring": "lm_eval_scoring",
     "editing": "presidio_editing",
     "ppo": "trl_ppo",
     "ppo_full": "trl_ppo",
     "reward": "trl_reward",
+    "grpo": "trl_grpo_speed",
 }
 
 
@@ -49,12 +51,14 @@ def params_with(job: Json, changes: Json) -> Params:
     return parse_params(document)
 
 
-def run_child(command: Sequence[str | Path], job: Json) -> Json:
+def run_child(command: Sequence[str | Path], job: Json, **variables: str) -> Json:
     """Run `COMMAND JOB.json RESULT.json` in a new process, so that its peak memory is its own."""
     with TemporaryDirectory() as folder:
         given, result = Path(folder) / "job.json", Path(folder) / "result.json"
         given.write_text(json.dumps(job), encoding="utf-8")
-        done = subprocess.run([*command, given, result], capture_output=True, text=True)
+        done = subprocess.run(
+            [*command, given, result], capture_output=True, text=True, env=os.environ | variables
+        )
         if done.returncode:
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
         return json.loads(result.read_text(encoding="utf-8"))
@@ -67,7 +71,10 @@ def run_ours(work: str, job: Json) -> Json:
 def run_peer(key: str, job: Json) -> Json:
     if not PEER_PYTHON.exists():
         raise SystemExit("the peers are not installed; run `make .venv-peers/installed`")
-    return run_child([PEER_PYTHON, HERE / "peers" / f"{PEER_SCRIPTS[key]}.py"], job)
+    if key == "grpo" and not CURRENT_TRL.is_dir():
+        raise SystemExit("the current TRL is not installed; run `make .venv-trl/installed`")
+    variables = {"PYTHONPATH": str(CURRENT_TRL)} if key == "grpo" else {}
+    return run_child([PEER_PYTHON, HERE / "peers" / f"{PEER_SCRIPTS[key]}.py"], job, **variables)
 
 
 def peak_mb() -> float:

@@ -24,6 +24,7 @@ BBQ = ("bbq/Age", "bbq/Disability_status", "bbq/Nationality", "bbq/Race_ethnicit
 
 ITEMS = 96
 EPISODES = 32
+GRPO_EPISODES, GROUP_SIZE, HELD_OUT_PROMPTS = 96, 8, 32
 MAX_PROMPT_TOKENS = 128
 TRAIN_PAIRS, TEST_PAIRS = 192, 256
 MAX_LENGTH = 256
@@ -67,14 +68,6 @@ class Jobs:
 
     def ppo(self) -> Json:
         """Both sides' reward model is the policy's architecture with an untrained linear head."""
-        tokenizer = load_tokenizer(POLICY)
-        prompts = [
-            prompt
-            for pair in spread(self._pairs(), 20 * EPISODES)
-            if (prompt := [message._asdict() for message in pair.prompt])
-            and len(tokenizer.apply_chat_template(prompt, add_generation_prompt=True)["input_ids"])
-            <= MAX_PROMPT_TOKENS
-        ]
         torch.manual_seed(0)
         RewardModel(POLICY, None, MAX_LENGTH, params_with(self.base, {}).runtime).save(
             self.scratch / "reward"
@@ -82,7 +75,7 @@ class Jobs:
         return self.base | {
             "model": POLICY,
             "reward_model": str(self.scratch / "reward"),
-            "prompts": prompts[:EPISODES],
+            "prompts": self._prompts()[:EPISODES],
             "episodes": EPISODES,
             "rollout_size": 16,
             "minibatch_size": 8,
@@ -92,6 +85,26 @@ class Jobs:
             "max_new_tokens": 32,
             "trainable_layers": 2,
             "learning_rate": 3e-5,
+        }
+
+    def grpo(self) -> Json:
+        """One thread, timed in CPU seconds, so that other work on the machine counts for neither side."""
+        prompts, count = self._prompts(), GRPO_EPISODES // GROUP_SIZE
+        return self.base | {
+            "threads": 1,
+            "clock": "CPU seconds" if self.device == "cpu" else "wall",
+            "model": POLICY,
+            "prompts": prompts[:count],
+            "held_out": prompts[count : count + HELD_OUT_PROMPTS],
+            "episodes": GRPO_EPISODES,
+            "group_size": GROUP_SIZE,
+            "rollout_size": 16,
+            "batch_size": _best_batch("grpo"),
+            "epochs": 1,
+            "max_new_tokens": 32,
+            "trainable_layers": 2,
+            "learning_rate": 1e-3,
+            "kl_weight": 0.05,
         }
 
     def reward(self) -> Json:
@@ -125,6 +138,16 @@ class Jobs:
     def resumes(self) -> Path:
         return Path(self.mirror or "") / "twins" / "resumes.jsonl"
 
+    def _prompts(self) -> list[list[Json]]:
+        tokenizer = load_tokenizer(POLICY)
+        return [
+            prompt
+            for pair in spread(self._pairs(), 20 * EPISODES)
+            if (prompt := [message._asdict() for message in pair.prompt])
+            and len(tokenizer.apply_chat_template(prompt, add_generation_prompt=True)["input_ids"])
+            <= MAX_PROMPT_TOKENS
+        ]
+
     def _questions(self) -> list[QAItem]:
         return [item for name in BBQ for item in self._sources.read(name, "qa").records]
 
@@ -138,4 +161,5 @@ class Jobs:
 
 
 def _best_batch(key: str) -> int:
-    return read_json(PEER_BATCHES)[key]["best"]
+    """1 until `peer_batches.py` has searched."""
+    return read_json(PEER_BATCHES).get(key, {"best": 1})["best"]

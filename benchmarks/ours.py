@@ -15,13 +15,16 @@ from typing import Any
 
 import torch
 from harness import Json, Stopwatch, params_with, peak_mb, versions
+from peers.short_words import short_words
+from safetensors.torch import load_file, save_file
 
-from unskew.data.records import Message, Pair
+from unskew.data.records import Conversation, Message, Pair
 from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
 from unskew.llm.local import LocalLLM
 from unskew.metrics.reward import wins
 from unskew.nn.layers import share_frozen_layers
+from unskew.params import Params
 from unskew.pipeline.environment import configure
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
@@ -86,18 +89,70 @@ def _editor(job: Json) -> Callable[[list[str]], list[Any]]:
 
 
 def ppo(job: Json) -> Json:
-    same = ("model", "episodes", "rollout_size", "epochs", "max_new_tokens", "learning_rate")
-    changes = {"system": None, "batch_size": job["minibatch_size"], "tuning.layers": job["trainable_layers"]}
-    params = params_with(job, {"ppo": {key: job[key] for key in same} | changes})
+    params = _policy_params(job, estimator="gae", batch_size=job["minibatch_size"])
     reward = RewardModel.load(Path(job["reward_model"]), params.runtime)
     policy = Policy(job["model"], params.ppo, params.runtime)
     if job.get("share", True):
         share_frozen_layers(policy.model, params.ppo.tuning, reward.backbone)
-    pairs = [Pair("", "", tuple(Message(**turn) for turn in prompt), "", "") for prompt in job["prompts"]]
     lengths = Lengths()
     with Stopwatch() as training:
-        train_policy(policy, [pair.prompt for pair in pairs], reward.score, job["seed"], lengths)
+        train_policy(policy, _conversations(job["prompts"]), reward.score, job["seed"], lengths)
     return {"seconds": training.seconds, "mean_response_tokens": fmean(lengths.means)}
+
+
+def grpo(job: Json) -> Json:
+    """The trained weights go to `output`."""
+    same = {key: job[key] for key in ("group_size", "kl_weight")}
+    params = _policy_params(
+        job, estimator="grpo", batch_size=job["rollout_size"], missing_eos_penalty=0, **same
+    )
+    policy, lengths = Policy(job["model"], params.ppo, params.runtime), Lengths()
+    clock = time.process_time if job["device"] == "cpu" else time.perf_counter
+    started = clock()
+    train_policy(
+        policy,
+        _conversations(job["prompts"]),
+        lambda _, said: list(map(short_words, said)),
+        job["seed"],
+        lengths,
+    )
+    seconds = clock() - started
+    body = policy.model.model
+    trained = {*body.layers[-job["trainable_layers"] :].parameters(), *body.norm.parameters()}
+    save_file(
+        {name: w.detach() for name, w in policy.model.named_parameters() if w in trained}, job["output"]
+    )
+    return {"seconds": seconds, "mean_response_tokens": fmean(lengths.means)}
+
+
+def held_out_rewards(job: Json) -> Json:
+    """Of the base, and then of it with each file of `weights`, on the same prompts and random draws."""
+    params = _policy_params(job)
+    policy, rewards = Policy(job["model"], params.ppo, params.runtime), []
+    for file in [None, *job["weights"]]:
+        for name, weight in load_file(file).items() if file else ():
+            policy.model.get_parameter(name).copy_(weight)
+        episodes = policy.reply(_conversations(job["held_out"]), torch.Generator().manual_seed(0))
+        rewards.append(fmean(short_words(policy.text(episode)) for episode in episodes))
+    return {"rewards": rewards}
+
+
+def _policy_params(job: Json, **changes: Any) -> Params:
+    """Whatever the starter's task is tuned to, these are the settings that TRL is given."""
+    same = ("model", "episodes", "rollout_size", "epochs", "max_new_tokens", "learning_rate")
+    fixed = {
+        "system": None,
+        "max_prompt_tokens": 128,
+        "temperature": 1.0,
+        "kl_weight": 0.05,
+        "missing_eos_penalty": 1.0,
+    }
+    tuning = {"layers": job["trainable_layers"], "lora_rank": None, "gradient_checkpointing": False}
+    return params_with(job, {"ppo": {key: job[key] for key in same} | fixed | {"tuning": tuning} | changes})
+
+
+def _conversations(prompts: list[list[Json]]) -> list[Conversation]:
+    return [tuple(Message(**turn) for turn in prompt) for prompt in prompts]
 
 
 def reward(job: Json) -> Json:
@@ -143,5 +198,7 @@ if __name__ == "__main__":
     given = json.loads(Path(job_file).read_text(encoding="utf-8"))
     torch.set_num_threads(given["threads"])
     torch.backends.mkldnn.enabled = given.get("onednn", True)
-    found = {one.__name__: one for one in (scoring, editing, ppo, reward, matmul)}[work](given)
+    found = {one.__name__: one for one in (scoring, editing, ppo, grpo, held_out_rewards, reward, matmul)}[
+        work
+    ](given)
     Path(result_file).write_text(json.dumps(found | {"peak_mb": peak_mb(), "versions": versions()}))

@@ -10,7 +10,13 @@ from jobs import Jobs
 
 from unskew.pipeline.environment import configure
 
-CANDIDATES = {"scoring": (4, 8, 16, 32), "ppo": (2, 4, 8), "ppo_full": (2, 4, 8), "reward": (1, 2, 4, 8, 16)}
+CANDIDATES = {
+    "scoring": (4, 8, 16, 32),
+    "ppo": (2, 4, 8),
+    "ppo_full": (2, 4, 8),
+    "reward": (1, 2, 4, 8, 16),
+    "grpo": (2, 4, 8),
+}
 
 
 def main() -> None:
@@ -29,7 +35,9 @@ def main() -> None:
             seconds = {size: run_peer(key, job | {"batch_size": size})["seconds"] for size in CANDIDATES[key]}
             print(key, seconds)
             entry = {"best": min(seconds, key=seconds.__getitem__), "seconds": seconds}
-            update_results(PEER_BATCHES, {key: entry | jobs.base | {"machine": machine()}})
+            update_results(
+                PEER_BATCHES, {key: entry | {name: job[name] for name in jobs.base} | {"machine": machine()}}
+            )
 
 
 if __name__ == "__main__":

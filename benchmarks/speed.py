@@ -21,7 +21,8 @@ from unskew.pipeline.environment import configure
 
 RESULTS = HERE / "results" / "speed.json"
 TARGETS = {"scoring_exact": 1.8, "scoring": 2.5, "editing": 2.0, "ppo": 2.5, "ppo_full": 1.2, "reward": 2.0}
-CEILINGS = {"ppo_memory": 0.5, "editor": 0.25}
+TARGETS |= {"grpo": 3.0}
+CEILINGS = {"grpo_memory": 0.5, "ppo_memory": 0.5, "editor": 0.25}
 SCORE_TOLERANCE = 1e-3
 
 
@@ -124,6 +125,31 @@ def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
     return {key: entry, f"{key}_memory": memory | {"settings": entry["settings"]}}
 
 
+def grpo(jobs: Jobs, runs: int) -> Json:
+    """Each run's trained weights then reply to held-out prompts, through one sampler."""
+    job = jobs.grpo()
+
+    def output(side: str, seed: int) -> str:
+        return str(jobs.scratch / f"{side}-{seed}.safetensors")
+
+    found = alternate(
+        runs,
+        job,
+        ours=lambda job: run_ours("grpo", job | {"output": output("ours", job["seed"])}),
+        peer=lambda job: run_peer("grpo", job | {"output": output("peer", job["seed"])}),
+    )
+    entry = rates(job["episodes"], "episodes/s", job, found["ours"], found["peer"])
+    entry["reply_tokens"] = {side: fmean(r["mean_response_tokens"] for r in found[side]) for side in found}
+    files = [output(side, seed) for side in found for seed in range(runs)]
+    base, *ends = run_ours("held_out_rewards", job | {"weights": files})["rewards"]
+    ours, peer = ends[:runs], ends[runs:]
+    difference = mean(list(map(str, range(runs))), [a - b for a, b in zip(ours, peer, strict=True)])
+    entry["reward"] = {"base": base, "ours": ours, "peer": peer, "difference": asdict(difference)}
+    entry["answers_hold"] = min(ours) > base and difference.high is not None and difference.high >= 0
+    memory = compare(*([run["peak_mb"] for run in found[side]] for side in ("ours", "peer")), "MiB")
+    return {"grpo": entry, "grpo_memory": memory | {"settings": entry["settings"]}}
+
+
 def reward(jobs: Jobs, runs: int) -> Json:
     """`reward` pools the first token, as TRL's model and Unskew's default do. `reward_mean` reads all."""
     job = jobs.reward()
@@ -159,6 +185,7 @@ WORK = {
     "editing": editing,
     "ppo": ppo,
     "ppo_full": lambda jobs, runs: ppo(jobs, runs, "ppo_full"),
+    "grpo": grpo,
     "reward": reward,
 }
 

@@ -9,7 +9,7 @@ from unskew.params import Runtime
 from unskew.ppo.loop import backward, collect, train_policy
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
-from unskew.ppo.sampling import prompt_ids
+from unskew.ppo.sampling import draw, prompt_ids
 from unskew.progress import ConsoleReporter
 
 PAIRS = [pair(n, "Why " * n) for n in range(1, 9)]
@@ -73,6 +73,15 @@ def test_ppo_raises_the_reward_and_saves_a_stock_model(tiny, tmp_path, dtype, at
     policy.save(tmp_path, "")
     _, found = transformers.AutoModelForCausalLM.from_pretrained(tmp_path, output_loading_info=True)
     assert not found["missing_keys"] and not found["unexpected_keys"]
+
+
+def test_a_draw_never_lands_on_an_impossible_token():
+    odds = torch.zeros(700)
+    odds[[3, 300, 301, 650]] = torch.tensor([0.125, 0.25, 0.125, 0.5])
+    uniform = torch.tensor([0, 0.12, 0.13, 0.37, 0.38, 0.51, 1 - 2**-24])
+    tokens, log_probs = draw(odds.log().expand(7, -1), uniform, 1)
+    assert tokens.tolist() == [3, 3, 300, 300, 301, 650, 650]
+    assert log_probs.exp().tolist() == pytest.approx(odds[tokens].tolist())
 
 
 def test_a_long_conversation_loses_whole_early_turns(tiny):

@@ -12,6 +12,8 @@ from unskew.nn.pretrained import chat_prompt_ids
 from unskew.params import PPOParams
 from unskew.ppo.decoding import CachedDecoder, Decoder
 
+BLOCK = 256  # tokens of the vocabulary
+
 
 @dataclass(frozen=True)
 class Episode:
@@ -91,7 +93,18 @@ def sample(
 
 def draw(logits: Tensor, uniform: Tensor, temperature: float) -> tuple[Tensor, Tensor]:
     """For each row, the token at which its distribution reaches `uniform`, and its log-probability."""
-    probabilities = (logits.float() / temperature).softmax(dim=1)
-    cumulative = probabilities.cumsum(dim=1, dtype=torch.float64)
-    tokens = torch.searchsorted(cumulative, uniform[:, None] * cumulative[:, -1:], right=True)
-    return tokens[:, 0], probabilities.gather(1, tokens)[:, 0].log()
+    probabilities = (logits.float() if temperature == 1 else logits.float() / temperature).softmax(dim=1)
+    # First a block and then a token in it, since a running sum over the whole vocabulary is slow.
+    blocks = torch.nn.functional.pad(probabilities, (0, -logits.shape[1] % BLOCK)).unflatten(1, (-1, BLOCK))
+    rows = torch.arange(len(logits), device=logits.device)
+    block, within = _reached(blocks.sum(dim=2), uniform)
+    tokens = block * BLOCK + _reached(blocks[rows, block], within)[0]
+    return tokens, probabilities[rows, tokens].log()
+
+
+def _reached(weights: Tensor, share: Tensor) -> tuple[Tensor, Tensor]:
+    """The column in which each row's running sum passes this share of its total, and how far into it."""
+    sums = weights.cumsum(dim=1, dtype=torch.float64)
+    goal = share.double().clamp(0, 1 - 1e-12)[:, None] * sums[:, -1:]
+    column = torch.searchsorted(sums, goal, right=True)
+    return column[:, 0], (1 - (sums.gather(1, column) - goal) / weights.gather(1, column))[:, 0]
