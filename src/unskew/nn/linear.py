@@ -11,6 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from unskew.nn.memory import release_memory
+
 TYPICAL_ROWS = 256
 # On other architectures oneDNN is either absent or untested here.
 ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
@@ -96,6 +98,7 @@ def pack(module: nn.Module, *, decoding: bool = True) -> None:
         for name, child in parent.named_children():
             if type(child) in (nn.Linear, FastLinear) and _suits(child.weight):  # type: ignore[arg-type]
                 setattr(parent, name, PackedLinear(child))  # type: ignore[arg-type]
+                release_memory()
 
 
 def unpack(module: nn.Module) -> None:
@@ -103,6 +106,7 @@ def unpack(module: nn.Module) -> None:
         for name, child in parent.named_children():
             if isinstance(child, PackedLinear):
                 setattr(parent, name, child.unpacked())
+                release_memory()
 
 
 def _parents(module: nn.Module) -> list[nn.Module]:

@@ -19,6 +19,7 @@ from torch.nn.utils.rnn import pad_sequence
 from unskew.data.records import Conversation
 from unskew.nn.device import optimizer_for, step
 from unskew.nn.distributed import Distributed
+from unskew.nn.memory import release_memory
 from unskew.nn.resuming import Run
 from unskew.params import PPOParams
 from unskew.ppo.advantages import gae, group_advantages, token_rewards, whiten
@@ -95,6 +96,7 @@ def collect(
 ) -> Rollout:
     params = networks.policy.params
     episodes = networks.roll_out(prompts, generator)
+    release_memory()
     reference = _per_token(networks, networks.reference_log_probs, episodes)
     log_probs = _sampled_log_probs(networks, episodes)
     lengths = log_probs.new_tensor([len(episode.reply) for episode in episodes])
@@ -131,6 +133,7 @@ def update(
     for _ in range(params.epochs):
         order = [row for group in rng.sample(groups, len(groups)) for row in group]
         for start in range(0, len(order), params.batch_size):
+            release_memory()
             steps.append(backward(networks, rollout, order[start : start + params.batch_size]))
             networks.distributed.sum_gradients(optimizer)
             step(optimizer)
