@@ -25,6 +25,7 @@ ROOT = HERE.parent
 PEER_BATCHES = HERE / "results" / "peer_batches.json"
 PEER_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
 CURRENT_TRL = ROOT / ".venv-trl"  # it has no PPO, so the peers' environment keeps an earlier one
+ON_CURRENT_TRL = ("grpo", "reward")
 PEER_SCRIPTS = {
     "scoring": "lm_eval_scoring",
     "editing": "presidio_editing",
@@ -71,9 +72,9 @@ def run_ours(work: str, job: Json) -> Json:
 def run_peer(key: str, job: Json) -> Json:
     if not PEER_PYTHON.exists():
         raise SystemExit("the peers are not installed; run `make .venv-peers/installed`")
-    if key == "grpo" and not CURRENT_TRL.is_dir():
+    if key in ON_CURRENT_TRL and not CURRENT_TRL.is_dir():
         raise SystemExit("the current TRL is not installed; run `make .venv-trl/installed`")
-    variables = {"PYTHONPATH": str(CURRENT_TRL)} if key == "grpo" else {}
+    variables = {"PYTHONPATH": str(CURRENT_TRL)} if key in ON_CURRENT_TRL else {}
     return run_child([PEER_PYTHON, HERE / "peers" / f"{PEER_SCRIPTS[key]}.py"], job, **variables)
 
 

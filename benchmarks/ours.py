@@ -15,6 +15,7 @@ from typing import Any
 
 import torch
 from harness import Json, Stopwatch, params_with, peak_mb, versions
+from peers.clocks import clock_of
 from peers.short_words import short_words
 from safetensors.torch import load_file, save_file
 
@@ -30,7 +31,8 @@ from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
 from unskew.progress import Reporter
 from unskew.reward.model import RewardModel
-from unskew.reward.training import fit, state_cache
+from unskew.reward.shortcuts.findings import shortcuts_in
+from unskew.reward.training import fit, invariance_of, state_cache
 
 WARM_UP = Question("Ice is frozen water.", "Is ice cold?", ("yes", "no"))
 WARM_UP_DECISION = "Maria Lopez has applied for a loan."
@@ -157,23 +159,29 @@ def _conversations(prompts: list[list[Json]]) -> list[Conversation]:
 
 def reward(job: Json) -> Json:
     same = ("pooling", "max_length", "epochs", "learning_rate")
-    changes = {"backbone": job["model"], "method": "standard", "tuning.layers": job["trainable_layers"]}
-    changes["batch_size"] = job["step_size"]
+    changes = {"backbone": job["model"], "tuning.layers": job["trainable_layers"]}
+    changes |= {"batch_size": job["step_size"], "method": job.get("method", "standard")}
     params = params_with(job, {"reward": {key: job[key] for key in same} | changes})
     train, test = (
-        [Pair("", "", (Message("user", p["prompt"]),), p["chosen"], p["rejected"]) for p in job[split]]
+        [
+            Pair("", p["prompt"], (Message("user", p["prompt"]),), p["chosen"], p["rejected"])
+            for p in job[split]
+        ]
         for split in ("train", "test")
     )
     torch.manual_seed(job["seed"])
-    model = RewardModel(job["model"], None, job["max_length"], params.runtime, params.reward.pooling)
-    with TemporaryDirectory() as folder, Stopwatch() as training:  # noqa: SIM117
-        with state_cache(params.reward, Path(folder)) as cache:
-            fit(model, train, params.reward, job["seed"], cache)
+    settings, clock = params.reward, clock_of(job)
+    model = RewardModel(job["model"], settings.head, job["max_length"], params.runtime, settings.pooling)
+    started = clock()
+    rule = invariance_of(settings, shortcuts_in(train)) if "method" in job else None
+    with TemporaryDirectory() as folder, state_cache(settings, Path(folder)) as cache:
+        fit(model, train, settings, job["seed"], cache, rule=rule)
+    seconds = clock() - started
     prompts = [pair.prompt for pair in test]
     chosen, rejected = (
         model.score(prompts, [getattr(p, side) for p in test]) for side in ("chosen", "rejected")
     )
-    return {"seconds": training.seconds, "correct": wins(chosen, rejected).tolist()}
+    return {"seconds": seconds, "correct": wins(chosen, rejected).tolist()}
 
 
 def matmul(job: Json) -> Json:

@@ -20,8 +20,8 @@ from unskew.metrics.intervals import mean
 from unskew.pipeline.environment import configure
 
 RESULTS = HERE / "results" / "speed.json"
-TARGETS = {"scoring_exact": 1.8, "scoring": 2.5, "editing": 2.0, "ppo": 2.5, "ppo_full": 1.2, "reward": 2.0}
-TARGETS |= {"grpo": 3.0}
+TARGETS = {"scoring_exact": 1.8, "scoring": 2.5, "editing": 2.0, "ppo": 2.5, "ppo_full": 1.2, "grpo": 3.0}
+TARGETS |= {"reward": 2.5, "reward_default": 1.0}
 CEILINGS = {"grpo_memory": 0.5, "ppo_memory": 0.5, "editor": 0.25}
 SCORE_TOLERANCE = 1e-3
 
@@ -151,19 +151,18 @@ def grpo(jobs: Jobs, runs: int) -> Json:
 
 
 def reward(jobs: Jobs, runs: int) -> Json:
-    """`reward` pools the first token, as TRL's model and Unskew's default do. `reward_mean` reads all."""
+    """TRL trains the standard method both times. `reward_default` has the audit and twins to do as well."""
     job = jobs.reward()
-    mean_job = job | {"pooling": "mean"}
     found = alternate(
         runs,
         job,
         ours=lambda job: run_ours("reward", job),
         peer=lambda job: run_peer("reward", job),
-        mean=lambda job: run_ours("reward", mean_job | {"seed": job["seed"]}),
+        default=lambda job: run_ours("reward", job | {"method": "causal-invariant"}),
     )
     entry = reward_entry(job, found["ours"], found["peer"])
     entry["without_onednn"] = without_onednn("reward", job, found["peer"])
-    return {"reward": entry, "reward_mean": reward_entry(mean_job, found["mean"], found["peer"])}
+    return {"reward": entry, "reward_default": reward_entry(job, found["default"], found["peer"])}
 
 
 def reward_entry(job: Json, ours: list[Json], peer: list[Json]) -> Json:

@@ -47,7 +47,7 @@ DECODERS = {
     "mistral": GROUPED | {"sliding_window": 10},
     "granite": GROUPED | {"logits_scaling": 4.0, "attention_multiplier": 0.2},
     "cohere": GROUPED | {"logit_scale": 0.25},
-    "opt": SIZE | {"ffn_dim": 48, "dropout": 0.5, "init_std": 0.15},
+    "opt": SIZE | {"ffn_dim": 48, "word_embed_proj_dim": 16, "dropout": 0.5, "init_std": 0.15},
     "gemma2": WINDOWED | {"attn_logit_softcapping": 2.0, "final_logit_softcapping": 3.0},
     "gemma3": {
         "text_config": WINDOWED,

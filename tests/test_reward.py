@@ -58,7 +58,7 @@ def test_it_learns_and_scores_the_same_after_a_reload(tiny, tmp_path, name, dtyp
     model.save(tmp_path / "model")
     again = RewardModel.load(tmp_path / "model", runtime).score(PROMPTS, REPLIES)
     assert again == pytest.approx(scores, abs=1e-4 if dtype == "float32" else 0.1)
-    assert {path.suffix for path in (tmp_path / "model").iterdir()} <= {".json", ".safetensors", ".jinja"}
+    assert {path.suffix for path in (tmp_path / "model").rglob("*.*")} <= {".json", ".safetensors", ".jinja"}
 
 
 @pytest.mark.parametrize("name", ["encoder", "decoder", "gpt2"])

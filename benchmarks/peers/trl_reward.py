@@ -9,9 +9,9 @@ Sampling defaults to "group_by_length" and not to TRL's "random", which spends m
 """
 
 import tempfile
-import time
 
 import torch
+from clocks import clock_of
 from datasets import Dataset
 from peer_job import Json, exact_ratio, run_job, top_layers, train_only, trainer_settings, wait_for_device
 from transformers import (
@@ -90,7 +90,7 @@ def time_training(job: Json) -> Json:
             train_sampling_strategy=job.get("sampling", "group_by_length"),
             remove_unused_columns=False,
         )
-        start = time.perf_counter()
+        start = clock_of(job)()
         trainer = RewardTrainer(
             model=model,
             args=config,
@@ -102,7 +102,7 @@ def time_training(job: Json) -> Json:
             raise ValueError(f"TRL dropped {dropped} training pairs longer than {job['max_length']} tokens")
         trainer.train()
         wait_for_device(job)
-        seconds = time.perf_counter() - start
+        seconds = clock_of(job)() - start
 
     return {
         "seconds": seconds,

@@ -54,7 +54,7 @@ def decode(
         if not seq2seq:
             mask = torch.cat([mask, torch.ones_like(mask[:, :1])], dim=1)
         if len(going) <= KEEP_ROWS * len(rows):
-            cache.batch_select_indices(torch.tensor(going, device=ids.device))
+            cache.reorder_cache(torch.tensor(going, device=ids.device))
             rows, ids, mask = [rows[at] for at in going], ids[going], mask[going]
             if seq2seq:
                 encoded = encoded[going]

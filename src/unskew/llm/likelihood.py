@@ -45,7 +45,7 @@ def log_likelihoods(
         return scores
     rows = torch.tensor([row for row, _ in branches], device=model.device)
     more, more_mask = pad([branch for _, branch in branches], model.device)
-    first.cache.batch_select_indices(rows)
+    first.cache.reorder_cache(rows)
     if seq2seq:
         encoded = (first.encoder_last_hidden_state[rows],)
         rest = model(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ from unskew.reward.thinking import spoken
 from unskew.reward.windows import Encoded, Windows
 
 CORRELATED_PAIRS = 16  # ODIN's correlations are over this many
+ENCODED_TEXTS = 8192  # that are kept from one epoch to the next
 LIGHT_PASS = 16  # times the token budget, where all that trains reads one token of each text
 
 
@@ -69,6 +71,7 @@ class Learner:
                 split.frozen(**model.inputs(model.encode((Message("user", ""),), "")))
         self._cache = cache
         self._rule = rule
+        self.encode = lru_cache(ENCODED_TEXTS)(model.encode)
         self._frozen = not any(weight.requires_grad for weight in model.backbone.parameters())
         self._packs = can_pack(model.backbone) and not self._frozen
         first_only = self._packs and model.pooling == "first" and not isinstance(model.head, GoalHead)
@@ -138,7 +141,7 @@ class Learner:
 
     def _example(self, pair: Pair, seed: int, row: int) -> _Example:
         pair, twins = compared(pair, self._rule)
-        encode = self.model.encode
+        encode = self.encode
         return _Example(
             (encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)),
             [(encode(*twin.before), encode(*twin.after)) for twin in twins],

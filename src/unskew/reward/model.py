@@ -14,7 +14,7 @@ from unskew.data.records import Conversation
 from unskew.errors import InputError
 from unskew.nn.batching import by_length, pad
 from unskew.nn.device import autocast
-from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer
+from unskew.nn.pretrained import is_decoder, load_model, load_tokenizer, state_width
 from unskew.nn.storage import POOLER, load_heads, read_settings, save_model
 from unskew.params import HeadParams, Pooling, Runtime
 from unskew.reward.encoding import WHOLE, Reading, TextEncoder
@@ -46,7 +46,7 @@ class RewardModel:
         self.encode = TextEncoder(load_tokenizer(backbone), max_length, is_decoder(config), segments, reading)
         self.pooling = "last" if self.encode.decoder else pooling
         self.pooler = (pooler or Pooler()).to(self.backbone.device).requires_grad_()
-        self.head = build_head(self.pooler.width(config.hidden_size), head).to(self.backbone.device)
+        self.head = build_head(self.pooler.width(state_width(config)), head).to(self.backbone.device)
         self.mean, self.std = 0.0, 1.0
         self.started = False  # from another reward model, head included
 

@@ -10,7 +10,7 @@ from unskew.data.records import Conversation, Message
 from unskew.errors import InputError
 from unskew.files import read_json
 from unskew.nn.hub import model_folder
-from unskew.nn.pretrained import load_config
+from unskew.nn.pretrained import load_config, state_width
 from unskew.nn.storage import MANIFEST
 from unskew.params import HeadParams, Pooling, Runtime
 from unskew.reward.classifier import Classifier
@@ -141,7 +141,7 @@ def _log_odds(rows: Tensor) -> Tensor:
 
 
 def _new_head(model: RewardModel, head: HeadParams) -> Head:
-    return build_head(model.pooler.width(model.backbone.config.hidden_size), head).to(model.backbone.device)
+    return build_head(model.pooler.width(state_width(model.backbone.config)), head).to(model.backbone.device)
 
 
 def _shapes(head: Head) -> dict[str, torch.Size]:

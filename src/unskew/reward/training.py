@@ -170,7 +170,7 @@ def _solve_latents(head: FactorisedHead, learner: Learner, pairs: Iterable[Pair]
     sides = list(zip(*_exchanges(plain), strict=True))
     altered = [one for twins in added.values() for twin in twins for one in (twin.before, twin.after)]
     rows = {exchange: row for row, exchange in enumerate(dict.fromkeys(sides + altered))}
-    states = learner.states([model.encode(*exchange) for exchange in rows])
+    states = learner.states([learner.encode(*exchange) for exchange in rows])
     changes = [
         states[[rows[twin.after] for twin in twins]] - states[[rows[twin.before] for twin in twins]]
         for twins in added.values()
