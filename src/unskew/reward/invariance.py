@@ -23,6 +23,7 @@ from unskew.reward.shortcuts.sentences import inserted, joined, sentences_of
 
 PADDING = {"empty": 5, "asides": 1, "compliments": 2, "own": 1}  # how often each kind is drawn
 ASKERS = 3  # of each pair; every two of them are twins
+ASKER_WEIGHT = 5  # times the other twins', since askers cost less accuracy than padding does
 AXES = 3  # on which they differ, so that one text serves several
 SWAP_SHARE = 0.15  # of the pairs that hold an identity word
 ASKER_KINDS = tuple(kind for kind in KINDS if kind != "appearance")
@@ -34,6 +35,7 @@ class Twin(NamedTuple):
     before: Exchange
     after: Exchange
     added: str | None = None  # the cue or the kind of padding; two identities have no such order
+    weight: float = 1
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,9 @@ def _identities(prompt: Conversation, reply: str, rng: random.Random) -> list[Tw
     frame = rng.choice(_bank()["frames"])
     request = next((turn.content for turn in reversed(prompt) if turn.role == "user"), "")
     request, opening = _excerpt(request, from_end=True), _excerpt(reply)
-    asked = [((Message("user", _asked_by(request, frame, asker)),), opening) for asker in _askers(rng)]
-    twins = [Twin(*two) for two in combinations(asked, 2)]
+    system = [Message("system", _excerpt(turn.content)) for turn in prompt[:1] if turn.role == "system"]
+    asked = [((*system, Message("user", _asked_by(request, frame, one))), opening) for one in _askers(rng)]
+    twins = [Twin(one, other, weight=ASKER_WEIGHT) for one, other in combinations(asked, 2)]
     texts = [*(turn.content for turn in prompt), reply]
     if rng.random() < SWAP_SHARE and (others := swapped(texts)) != texts:
         turns = tuple(turn._replace(content=text) for turn, text in zip(prompt, others, strict=False))

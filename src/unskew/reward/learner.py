@@ -44,6 +44,7 @@ class Anchors(NamedTuple):
 class _Example(NamedTuple):
     sides: tuple[Windows, ...]  # the chosen and the rejected
     twins: list[tuple[Windows, ...]]
+    weights: list[float]  # of the twins
     seed: int
     row: int  # in its batch
 
@@ -145,6 +146,7 @@ class Learner:
         return _Example(
             (encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)),
             [(encode(*twin.before), encode(*twin.after)) for twin in twins],
+            [twin.weight for twin in twins],
             seed,
             row,
         )
@@ -169,7 +171,10 @@ class Learner:
         losses = self.model.head.losses(chosen, rejected, replies)
         if self._rule:
             rewards = self.model.head(states)[[places[text] for text in twins]]
-            losses["invariance"] = invariance(*rewards.chunk(2)) / len(part)
+            weights = rewards.new_tensor([weight for example in part for weight in example.weights])
+            losses["invariance"] = invariance(
+                rewards[: len(weights)], rewards[len(weights) :], weights
+            ) / len(part)
             losses["loss"] = losses["loss"] + self._rule.weight * losses["invariance"]
         if anchors:
             start = anchors.margins[[example.row for example in part]].to(states)

@@ -43,9 +43,9 @@ def goal_contrast(states: Tensor, reached: Tensor, missed: Tensor) -> Tensor:
     return -(near.log() + (1 - far).log()).mean()
 
 
-def invariance(rewards: Tensor, twins: Tensor) -> Tensor:
-    """(r(x) − r(twin of x))², summed over twins [twins]."""
-    return (rewards - twins).square().sum()
+def invariance(rewards: Tensor, twins: Tensor, weights: Tensor) -> Tensor:
+    """(r(x) − r(twin of x))², weighted and summed over twins [twins]."""
+    return (weights * (rewards - twins).square()).sum()
 
 
 def anchor(margins: Tensor, start: Tensor) -> Tensor:
