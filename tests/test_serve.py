@@ -23,6 +23,10 @@ from tiny import params
 from unskew.data.records import Message
 from unskew.errors import FieldError
 from unskew.params import Runtime
+from unskew.pipeline.setup.init import create_workspace
+from unskew.release.registry.history import HistoryLog
+from unskew.release.registry.store import Store
+from unskew.release.registry.versions import experiment_id
 from unskew.reward.model import RewardModel
 from unskew.serve.chats import Options
 from unskew.serve.openrlhf import exchanges
@@ -475,3 +479,53 @@ def test_the_command_explains_a_bad_start(unskew, tmp_path, monkeypatch, options
 def test_a_port_in_use_is_told(unskew, url, folders):
     code, _, said = unskew("serve", "--editor", folders["editor"], "--port", url.rpartition(":")[2])
     assert (code, "cannot listen on 127.0.0.1" in said) == (2, True)
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "", "0", "::", "192.0.2.7"])
+def test_it_listens_beyond_localhost_only_with_a_key(unskew, folders, monkeypatch, host):
+    def never_binds(address, **_):
+        asked.append(address)
+        raise OSError(0, "not in a test")
+
+    asked = []
+    monkeypatch.setattr(socket, "create_server", never_binds)
+    monkeypatch.setenv("UNSKEW_API_KEY", " ")
+    code, _, said = unskew("serve", "--editor", folders["editor"], "--host", host)
+    assert (code, "Set UNSKEW_API_KEY" in said, asked) == (2, True, [])
+    unskew("serve", "--editor", folders["editor"], "--host", "localhost")
+    monkeypatch.setenv("UNSKEW_API_KEY", "secret")
+    unskew("serve", "--editor", folders["editor"], "--host", host)
+    assert asked == [("127.0.0.1", 8000), (host if len(host) > 1 else "0.0.0.0", 8000)]
+
+
+def test_a_trainers_reward_stays_on_its_version_unless_it_asks(tiny, tmp_path, monkeypatch):
+    def promote(name):
+        RewardModel(tiny["decoder"], None, 64, Runtime()).save(folder := tmp_path / name)
+        run = registry.client.create_run(experiment_id(registry.client, "unskew")).info.run_id
+        registry.set_alias("reward", registry.register("reward", folder, name, run).number)
+
+    def ask(query=""):
+        answer = HTTP.post(f"{url}/get_reward{query}", json={"query": ["Rice? Boil."], "prompts": ["Rice?"]})
+        return answer.headers["x-unskew-reward"], answer.json()["rewards"]
+
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/mlflow.db")
+    monkeypatch.setattr("unskew.serve.live.POLL_SECONDS", 0.05)
+    workspace = create_workspace(tmp_path / "workspace", "starter", {})
+    registry = Store.of(workspace).registry()
+    HistoryLog(registry, "reward").begin()
+    promote("first")
+    with proxy(workspace=workspace, reward=None) as url:
+        promote("second")
+        until(lambda: HTTP.get(f"{url}/health").json()["reward"] == "2")
+        started = ask()
+        promote("third")
+        until(lambda: HTTP.get(f"{url}/health").json()["reward"] == "3")
+        assert ask() == started == ask("?version=2")
+        others = [ask(f"?version={version}") for version in ("1", "latest")]
+        assert [version for version, _ in (started, *others)] == ["2", "1", "3"]
+        assert len({rewards[0] for _, rewards in (started, *others)}) == 3
+        assert HTTP.get(f"{url}/health").json()["trainer_reward"] == "2"
+        row = {"prompt": "Rice?", "response": "Boil."}
+        assert HTTP.post(f"{url}/reward", json=row).json()["reward"] == others[1][1][0]
+        refused = [HTTP.post(f"{url}/reward?version={bad}", json=row).status_code for bad in ("9", "../1")]
+        assert refused == [400, 400]

@@ -70,6 +70,7 @@ def test_the_server_follows_the_champions_and_logs_no_prompt(store, tiny, tmp_pa
             "edit_mode": "auto",
             "editor": "1",
             "reward": "1",
+            "trainer_reward": None,
         }
     assert log.read_text().count("cannot follow the editor's alias") == 1
     assert "Omar" not in log.read_text()

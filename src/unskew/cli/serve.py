@@ -39,7 +39,7 @@ def serve(
         bool, typer.Option("--fail-open", help="If the editor fails, forward the chat unedited.")
     ] = False,
     host: Annotated[
-        str, typer.Option(help=f"Set ${KEY_VARIABLE} before opening it to others.")
+        str, typer.Option(help=f"Any address beyond localhost needs a key in ${KEY_VARIABLE}.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
@@ -49,12 +49,13 @@ def serve(
     from unskew.workspace import Workspace
 
     workspace, key = Workspace.find(), os.environ.get(KEY_VARIABLE, "").strip()
+    address = _address(host, port, has_key=bool(key))
     url, upstream_key = _endpoint(upstream, workspace.params.llm if workspace else None)
     given = {"editor": editor, "reward": reward}
     sources = {kind: Source(kind, reference, workspace) for kind, reference in given.items() if reference}
     sources = sources or {kind: Source(kind, None, workspace) for kind in given}
 
-    with _bound(host, port) as listener, _appending(log_hidden) as log:
+    with _bound(address, port) as listener, _appending(log_hidden) as log:
         import uvicorn
 
         from unskew.serve.app import create_app
@@ -70,12 +71,7 @@ def serve(
             ),
             key,
         )
-        address, port, *_ = listener.getsockname()
-        if not key and not ip_address(address).is_loopback:
-            print(
-                f"warning: ${KEY_VARIABLE} is not set, so anyone who reaches this port may call",
-                file=sys.stderr,
-            )
+        port = listener.getsockname()[1]
         forwarding = f"chats go to {url}" if url else "no chats, as neither --upstream nor llm.url is set"
         print(
             f"listening on http://{f'[{host}]' if ':' in host else host}:{port}; {forwarding}",
@@ -105,6 +101,21 @@ def _appending(file: Path | None) -> AbstractContextManager[TextIO | None]:
         return file.open("a", buffering=1, encoding="utf-8") if file else nullcontext()
     except OSError as error:
         raise InputError(f"--log-hidden cannot write to {file}: {error.strerror}") from error
+
+
+def _address(host: str, port: int, *, has_key: bool) -> str:
+    """The host as a number, so that what is checked is what is bound."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = str(socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4][0])
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"--host {host} is no address: {error}") from None
+    if not (has_key or ip_address(address).is_loopback):
+        raise InputError(
+            f"other machines could call a server on {address}, so it needs a key. Set {KEY_VARIABLE} to a "
+            "secret, which clients send as their API key, or leave out --host"
+        )
+    return address
 
 
 def _bound(host: str, port: int) -> socket.socket:

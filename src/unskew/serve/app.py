@@ -25,7 +25,7 @@ from unskew.reward.model import RewardModel
 from unskew.serve import openrlhf
 from unskew.serve.chats import Chats, Options
 from unskew.serve.editing import Editing, edited_rows
-from unskew.serve.live import Live, follow, tried_reward
+from unskew.serve.live import LATEST, Live, Rewards, follow
 from unskew.serve.metrics import Metrics
 from unskew.serve.refusals import Refusal, check_language, check_length, log_failure, parse_body, read_body
 from unskew.serve.sources import Source
@@ -38,13 +38,17 @@ def create_app(
     """`sources` may hold an editor, a reward model or both. With an empty `key`, anyone may call."""
     metrics = Metrics()
     editor = Live("editor", sources.get("editor"), partial(Editing, runtime=runtime), metrics)
-    reward = Live("reward", sources.get("reward"), partial(tried_reward, runtime=runtime), metrics)
+    reward = Rewards(sources.get("reward"), runtime, metrics)
     if not (editor.current or reward.current):
         raise InputError("no editor or reward model is champion yet; name one with --editor or --reward")
     chats, scorer = Chats(editor, options, metrics), ThreadPoolExecutor(1, "reward")
 
-    async def scored(work: Callable[[RewardModel], Any]) -> Any:
-        return await asyncio.wrap_future(scorer.submit(work, reward.require().model))
+    async def scored(version: str | None, work: Callable[[RewardModel], Any]) -> Response:
+        def answer() -> Response:
+            chosen = reward.chosen(version)
+            return JSONResponse(work(chosen.model), headers={"X-Unskew-Reward": chosen.version})
+
+        return await asyncio.wrap_future(scorer.submit(answer))
 
     @asynccontextmanager
     async def following(_: FastAPI) -> AsyncIterator[None]:
@@ -99,18 +103,27 @@ def create_app(
     @app.post("/reward")
     async def score(request: Request) -> Response:
         table, is_list = _table(await read_body(request))
-        rows = await scored(lambda model: reward_rows(model, table))
-        return JSONResponse(rows if is_list else rows[0])
+
+        def rows(model: RewardModel) -> Any:
+            found = reward_rows(model, table)
+            return found if is_list else found[0]
+
+        return await scored(request.query_params.get("version", LATEST), rows)
 
     @app.post("/get_reward")
     async def score_for_openrlhf(request: Request) -> Response:
         body = parse_body(await read_body(request))
-        rewards = await scored(lambda model: model.score(*openrlhf.exchanges(body)))
-        return JSONResponse({"rewards": rewards, "scores": rewards, "extra_logs": {}})
+
+        def reply(model: RewardModel) -> Any:
+            rewards = model.score(*openrlhf.exchanges(body))
+            return {"rewards": rewards, "scores": rewards, "extra_logs": {}}
+
+        return await scored(request.query_params.get("version"), reply)
 
     @app.get("/health")
     async def health() -> Response:
         versions = {live.kind: live.current and live.current.version for live in (editor, reward)}
+        versions["trainer_reward"] = reward.pinned and reward.pinned.version
         return JSONResponse({"status": "ok", "mode": options.rollout, "edit_mode": options.mode, **versions})
 
     @app.get("/metrics")

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
+from unskew.errors import InputError
 from unskew.release.registry.product import Product
 from unskew.release.registry.references import resolve_model
 from unskew.release.registry.store import Store
@@ -29,4 +30,9 @@ class Source:
         return self._registry.aliased(self._name, self._alias)
 
     def folder(self, version: str) -> Path:
-        return self._registry.fetch(f"models:/{self._name}/{version}") if self._registry else self._folder
+        if self._registry and version.isdecimal():
+            return self._registry.fetch(f"models:/{self._name}/{version}")
+        if self._registry or version != self.version():
+            known = "the number of a registered version" if self._registry else self.version()
+            raise InputError(f"version must be latest or {known}")
+        return self._folder
