@@ -50,6 +50,8 @@ def load_scorer(reference: str | None, runtime: "Runtime | None" = None) -> "Rew
 
     workspace = Workspace.find()
     runtime = runtime or runtime_of(workspace)
-    if reference is None or ":/" in reference or (Path(reference) / MANIFEST).is_file():
-        return RewardModel.load(resolve_model("reward", reference, workspace), runtime)
+    if reference is None or ":/" in reference:
+        reference = str(resolve_model("reward", reference, workspace))
+    if (Path(reference) / MANIFEST).is_file():
+        return RewardModel.load(Path(reference), runtime)
     return Classifier(reference, runtime)

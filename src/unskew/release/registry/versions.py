@@ -14,6 +14,7 @@ from mlflow.exceptions import MlflowException
 from unskew.errors import InputError, outage
 from unskew.files import read_json
 from unskew.hashing import digest as hash_of
+from unskew.release.registry.layouts import model_in
 from unskew.release.registry.product import ALIAS, Product
 from unskew.workspace import TRACKING
 
@@ -139,26 +140,31 @@ class Registry:
         from mlflow.artifacts import download_artifacts
 
         try:
-            source = self._source(uri)
+            source, store = self._source(uri), self.client.tracking_uri
             folder = self._downloads / hash_of(source)[:16]
             if not folder.is_dir():
                 self._downloads.mkdir(parents=True, exist_ok=True)
                 with TemporaryDirectory(dir=self._downloads) as scratch:
-                    root = download_artifacts(source, dst_path=scratch, tracking_uri=self.client.tracking_uri)
-                    next(Path(root).glob("data/*/unskew.json")).parent.rename(folder)
+                    (target := Path(scratch) / "download").mkdir()
+                    root = download_artifacts(
+                        source, dst_path=str(target), tracking_uri=store, registry_uri=store
+                    )
+                    try:
+                        model_in(Path(root), uri).rename(folder)
+                    except OSError:
+                        if not folder.is_dir():  # or another process has just downloaded it
+                            raise
         except MlflowException as error:
             if outage(error):
                 raise
             raise InputError(
                 f"cannot load {uri}: {error.message.rstrip('.')}. Has `unskew run` promoted one?"
             ) from error
-        except StopIteration:
-            raise InputError(f"{uri} is not an Unskew model") from None
         return folder
 
     def _source(self, uri: str) -> str:
         reference = uri.removeprefix("models:/")
-        if reference == uri:
+        if reference == uri or not {"@", "/"} & set(reference):  # the id of a logged model has neither
             return uri
         if "@" in reference:
             return self.client.get_model_version_by_alias(*reference.split("@", 1)).source
