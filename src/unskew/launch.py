@@ -1,23 +1,19 @@
 """Starts a stage's script for DVC: `python -P -m unskew.launch [--distributed] SCRIPT.py [ARGUMENT]...`.
 
 The libraries read their settings, telemetry among them, as they are imported, so those are set first.
-With `--distributed`, the script runs in each of `runtime.processes` processes.
+With `--distributed`, the script runs in each of `runtime.processes` processes. A further machine takes
+part in such a stage with `python -m unskew.launch --join STAGE`.
 """
 
-import logging
-import os
 import runpy
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from unskew.pipeline.dvc.outs import write_empty_outs
 from unskew.pipeline.environment import configure
 from unskew.pipeline.runtime.guard import explaining, restoring
 from unskew.pipeline.runtime.processes import end_with_dvc, stage_name
-
-if TYPE_CHECKING:
-    from unskew.params import Runtime
+from unskew.pipeline.runtime.torchrun import DISTRIBUTED, join, process_count, run_processes, spans_machines
 
 
 def launch(root: Path, name: str, arguments: list[str]) -> None:
@@ -32,40 +28,24 @@ def launch(root: Path, name: str, arguments: list[str]) -> None:
             print(f"{name} is turned off in params.yaml, so its outputs are empty", file=sys.stderr)
             write_empty_outs(root, graph.stages[name])
             return
-        distributed = arguments[0] == "--distributed"
+        distributed = arguments[0] == DISTRIBUTED
         sys.argv = arguments[1:] if distributed else arguments
-        if distributed and (count := _process_count(workspace.params.runtime)) > 1:
-            _run_distributed(sys.argv, count)
+        if distributed and ((count := process_count(workspace.params.runtime)) > 1 or spans_machines()):
+            run_processes(sys.argv, count)
         else:
             sys.path.append(str(root))  # last, so that `components.NAME` is found and no library is hidden
             runpy.run_path(sys.argv[0], run_name="__main__")
 
 
-def _process_count(runtime: "Runtime") -> int:
-    if runtime.processes != "gpus":
-        return runtime.processes
-    import torch
-
-    return torch.cuda.device_count()
-
-
-def _run_distributed(script: list[str], count: int) -> None:
-    import torch.distributed.run
-    from torch.distributed.elastic.multiprocessing.api import SignalException
-    from torch.distributed.elastic.multiprocessing.errors import ChildFailedError
-
-    logging.getLogger("torch.distributed.elastic").setLevel(logging.CRITICAL)
-    os.environ |= {"PYTHONSAFEPATH": "1"}
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(torch.get_num_threads() // count, 1)))
-    options = ["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={count}"]
-    try:
-        torch.distributed.run.main([*options, "--module", "unskew.launch", *script])
-    except ChildFailedError as error:
-        raise SystemExit(max(1, *(failure.exitcode for failure in error.failures.values()))) from None
-    except SignalException as error:
-        raise SystemExit(128 + error.sigval) from None
+def lend(root: Path, name: str) -> None:
+    configure()
+    with explaining(root) as workspace:
+        join(workspace, name)
 
 
 if __name__ == "__main__":
-    with restoring(Path.cwd(), stage_name()):
-        launch(Path.cwd(), stage_name(), sys.argv[1:])
+    if sys.argv[1:2] == ["--join"]:
+        lend(Path.cwd(), " ".join(sys.argv[2:]))
+    else:
+        with restoring(Path.cwd(), stage_name()):
+            launch(Path.cwd(), stage_name(), sys.argv[1:])

@@ -1,4 +1,4 @@
-"""The processes that train one model together, under `accelerate launch` or `runtime.processes`.
+"""The processes that train one model together, on one machine or several, under torchrun.
 
 Every process holds the same batch and works on its share of it. Gradients are summed, so a step is the one
 that a single process would take.
@@ -7,6 +7,7 @@ that a single process would take.
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Self, TypeVar
 
 import torch
@@ -17,6 +18,8 @@ from unskew.params import Runtime
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+PATIENCE = timedelta(hours=2)  # the others wait while the first process calibrates and saves a model
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Distributed:
             return cls()
         from accelerate import PartialState
 
-        state = PartialState(cpu=device_of(runtime).type == "cpu")
+        state = PartialState(cpu=device_of(runtime).type == "cpu", timeout=PATIENCE)
         return cls(
             state.process_index, state.num_processes, runtime.fsdp and torch.distributed.is_initialized()
         )
@@ -48,6 +51,13 @@ class Distributed:
         from accelerate.utils import gather_object
 
         return gather_object(list(mine))
+
+    def broadcast(self, value: T) -> T:
+        """The first process's value."""
+        held = [value]
+        if self.size > 1:
+            torch.distributed.broadcast_object_list(held)
+        return held[0]
 
     def map(self, work: Callable[[Sequence[T]], Sequence[R]], items: Sequence[T]) -> list[R]:
         """One result for each item. A process with no share still works, since FSDP needs them all."""

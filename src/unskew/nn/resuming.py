@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 
 from unskew.files import replacing
@@ -47,7 +47,7 @@ class Run:
         self.done = 0
         self.notes: dict[str, Any] = {}
         self.tensors: dict[str, Tensor] = {}
-        if path and path.is_file():
+        if path and distributed.broadcast(path.is_file()):
             self._restore(path)
 
     def steps(self, total: int, label: str) -> Iterator[int]:
@@ -83,12 +83,15 @@ class Run:
                 save_file(kept, partial, {"state": state})
 
     def _restore(self, path: Path) -> None:
-        with safe_open(path, "pt") as file:
-            self.done, curves, self.notes, (version, words, gauss) = json.loads(file.metadata()["state"])
+        """Only the first process reads the file, which other machines lack."""
+        share = self._distributed.broadcast
+        file: Any = None if self._distributed.rank else safe_open(path, "pt")
+        state, keys = share(file and (file.metadata()["state"], file.keys()))
+        self.done, curves, self.notes, (version, words, gauss) = json.loads(state)
         self._rng.setstate((version, tuple(words), gauss))
         moments: dict[int, dict[str, Tensor]] = {}
-        for key, tensor in load_file(path).items():
-            owner, name = key.split(".", 1)
+        for key in keys:
+            tensor, (owner, name) = share(file and file.get_tensor(key)), key.split(".", 1)
             if owner == "loop":
                 self.tensors[name] = tensor.clone()
             elif owner == "random":

@@ -36,7 +36,7 @@ def stale_stages(
                 reasons[stage.name] = "it has not run yet"
             elif reason := (
                 _changed_param(theirs, stage, workspace)
-                or _changed_input(stage, workspace, models)
+                or changed_input(stage, workspace, models)
                 or _changed_file(theirs, made, missing_ok)
             ):
                 reasons[stage.name] = reason
@@ -69,7 +69,8 @@ def _changed_param(theirs: Any, stage: StageSpec, workspace: Workspace) -> str |
     return next((f"{key} changed" for key in now | then if now.get(key, ...) != then.get(key, ...)), None)
 
 
-def _changed_input(stage: StageSpec, workspace: Workspace, models: bool) -> str | None:
+def changed_input(stage: StageSpec, workspace: Workspace, models: bool = True) -> str | None:
+    """What on this machine differs from the stage's fingerprint."""
     files = [workspace.root / name for name in stage.fingerprints]
     if not files or not all(file.is_file() for file in files):
         return None

@@ -1,7 +1,9 @@
 """What a file in `components/` runs inside: its workspace, MLflow run, progress and resume state."""
 
+import os
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -33,10 +35,15 @@ class Stage(ConsoleReporter):
         self.name, self.workspace, self.params = name, workspace, workspace.params
         self.is_main_process, self.graph = is_main_process(), Graph.remembered(workspace.root)
         self._run: tuple[Tracker, str] | None = None
-        self._unsent: dict[int, dict[str, Any]] = {}
+        self._unsent: list[tuple[int, dict[str, Any]]] = []
+        self._tags: dict[str, str] = {}
         self._files: list[Path] = []
         self._gates: dict[str, list[Check | Metric]] = {}
         self._due = 0.0
+        self._sending: threading.Thread | None = None
+        self._opening = threading.Lock()
+        if int(os.environ.get("GROUP_WORLD_SIZE", "1")) > 1:  # torchrun's count of machines
+            self._require_same_inputs()
         if self.is_main_process:
             if not self.graph.stages[name].always:  # which may find that it has nothing to do
                 self.mlflow_run()
@@ -46,12 +53,13 @@ class Stage(ConsoleReporter):
 
     def mlflow_run(self) -> tuple["Tracker", str]:
         """Its tracker and its id."""
-        if self._run is None:
-            from unskew.pipeline.tracking import Tracker
+        with self._opening:
+            if self._run is None:
+                from unskew.pipeline.tracking import Tracker
 
-            (tracker := Tracker(self.workspace)).close_abandoned(self.name)
-            self._run = tracker, tracker.start(self.name)
-        return self._run
+                (tracker := Tracker(self.workspace)).close_abandoned(self.name)
+                self._run = tracker, tracker.start(self.name)
+            return self._run
 
     def section(self, name: str) -> dict[str, Any]:
         """A section of the user's own in `params.yaml`."""
@@ -70,28 +78,22 @@ class Stage(ConsoleReporter):
         return super().track(steps, label) if self.is_main_process else iter(steps)
 
     def log(self, step: int, values: Mapping[str, float]) -> None:
-        """Training goes on through an outage of the tracking server, and the curves are sent later."""
+        """Training never waits for the tracking server. What an outage holds up is sent later."""
         super().log(step, values)
-        self._unsent.setdefault(step, {}).update(values)
-        if self.is_main_process and time.monotonic() >= self._due:
-            try:
-                self._send()
-            except Exception as error:
-                if not outage(error):
-                    raise
-                print(f"warning: {self.name} goes on, and logs later: {outage(error)}", file=sys.stderr)
-                self._due = time.monotonic() + SECONDS_AFTER_OUTAGE
+        self._unsent.append((step, dict(values)))
+        is_sending = self._sending is not None and self._sending.is_alive()
+        if self.is_main_process and not is_sending and time.monotonic() >= self._due:
+            self._sending = threading.Thread(target=self._try_sending, daemon=True)
+            self._sending.start()
 
     def record(self, values: Mapping[str, Any], *files: Path) -> None:
         """Final metrics, which may be nested, and files to attach."""
-        self._unsent.setdefault(0, {}).update(values)
+        self._unsent.append((0, dict(values)))
         self._files += files
 
     def tag(self, tags: Mapping[str, object]) -> None:
         """Of the stage's MLflow run."""
-        if self.is_main_process:
-            tracker, run_id = self.mlflow_run()
-            tracker.tag(run_id, {key: str(value) for key, value in tags.items()})
+        self._tags |= {key: str(value) for key, value in tags.items()}
 
     def add_to_gate(self, model: str, *found: "Check | Metric") -> None:
         """Checks that the model must pass, and metrics to show beside its own."""
@@ -126,17 +128,44 @@ class Stage(ConsoleReporter):
             write_json(self.workspace.report("curves", f"{self.name}.json"), points)
 
     def end(self, status: str) -> None:
-        if self.is_main_process and (self._run or self._unsent):
+        if self._sending:
+            self._sending.join()
+        if self.is_main_process and (self._run or self._unsent or self._tags):
             self._send()
             tracker, run_id = self.mlflow_run()
+            tracker.tag(run_id, self._tags)
+            tracker.attach(run_id, self._files)
             tracker.end(run_id, status)
 
+    def _try_sending(self) -> None:
+        """A failure that lasts is raised when the stage ends."""
+        try:
+            self._send()
+        except Exception as error:
+            cause = outage(error) or type(error).__name__
+            print(f"warning: {self.name} goes on, and logs later: {cause}", file=sys.stderr)
+            self._due = time.monotonic() + SECONDS_AFTER_OUTAGE
+
     def _send(self) -> None:
+        """Training may append while this runs."""
+        points, curves = self._unsent[:], dict[int, dict[str, Any]]()
+        for step, values in points:
+            curves.setdefault(step, {}).update(values)
         tracker, run_id = self.mlflow_run()
-        tracker.log(run_id, self._unsent)
-        self._unsent = {}
-        tracker.attach(run_id, self._files)
-        self._files, self._due = [], time.monotonic() + SECONDS_BETWEEN_SENDS
+        tracker.log(run_id, curves)
+        del self._unsent[: len(points)]
+        self._due = time.monotonic() + SECONDS_BETWEEN_SENDS
+
+    def _require_same_inputs(self) -> None:
+        """Each machine reads its own files, and gradients from other data or code would sum in silence."""
+        from unskew.nn.distributed import Distributed
+
+        keys = Distributed.join(self.params.runtime).gather([self._key])
+        if others := [rank for rank, key in enumerate(keys) if key != keys[0]]:
+            raise InputError(
+                f"process {others[0]} of {self.name} has other data or params than the first machine; "
+                "give every machine the same commit and params.yaml, and `dvc pull` there"
+            )
 
     @cached_property
     def _key(self) -> str:
