@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
+from rich.padding import Padding
 from rich.text import Text
 
 from unskew.cli.tables import cell, new_table, print_table
 from unskew.release.kinds import KINDS
 
+WIDTH = 100
 COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
 
 
@@ -34,30 +36,30 @@ def show_sweep(result: Mapping[str, Any]) -> None:
 
 
 def show_decisions(decisions: Sequence[Mapping[str, Any]]) -> None:
-    table = new_table("model", "figure", "before", "after", "verdict")
-    table.show_lines = True
+    """For each model its verdict, the reason and its metrics, within 100 columns."""
+    console = Console(width=min(Console().width, WIDTH) if Console().is_terminal else WIDTH)
     for decision in decisions:
-        figures = decision["figures"]
-        verdict = Text(decision["verdict"], f"bold {COLOURS[decision['verdict']]}")
-        if decision.get("is_champion") and decision.get("version"):
-            verdict.append(f", champion (version {decision['version']})")
-        if decision.get("awaits_approval"):
-            verdict.append(", awaiting approval")
-        table.add_row(
-            Text(f"{decision['model']}\n{decision['items']} items\n{decision['groups']} groups"),
-            Text("\n".join(figure["name"] for figure in figures)),
-            *(Text("\n".join(cell(figure[side]) for figure in figures)) for side in ("before", "after")),
-            Text("\n").join([verdict, *map(Text, [decision["reason"], *decision["notes"]])]),
+        heading = Text.assemble(
+            (f"{decision['model']}  ", "bold"), (decision["verdict"], f"bold {COLOURS[decision['verdict']]}")
         )
-    for column in table.columns[:-1]:
-        column.no_wrap = Console().width >= 110 or not Console().is_terminal
-    legend = [
-        f"For the {kind.title.lower()}, before is {decision.get('baseline') or kind.baseline}."
-        for decision in decisions
-        if (kind := KINDS.get(decision["model"]))
-    ]
-    table.caption = " ".join(["95% intervals.", *legend])
-    print_table(table)
+        if decision.get("is_champion") and decision.get("version"):
+            heading.append(f", champion (version {decision['version']})")
+        if decision.get("awaits_approval"):
+            heading.append(", awaiting approval")
+        console.print(heading)
+        for line in (f"Why: {decision['reason']}", *(f"Note: {note}" for note in decision["notes"])):
+            console.print(Padding(Text(line), (0, 0, 0, 1), expand=False))
+        table = new_table("metric", "baseline", "candidate")
+        for metric in decision["figures"]:
+            table.add_row(*map(Text, [metric["name"], cell(metric["before"]), cell(metric["after"])]))
+        for column in table.columns[1:]:
+            column.no_wrap = True
+        console.print(table)
+        tested = f"Tested on {decision['items']} items in {decision['groups']} independent groups."
+        if kind := KINDS.get(decision["model"]):
+            tested += f" The baseline is {decision.get('baseline') or kind.baseline}."
+        console.print(Padding(Text(tested), (0, 0, 1, 1), expand=False))
+    console.print(Text("In brackets are 95% confidence intervals."))
 
 
 def show_history(events: Sequence[Mapping[str, Any]]) -> None:
@@ -85,7 +87,7 @@ def show_history(events: Sequence[Mapping[str, Any]]) -> None:
 
 
 def show_reaudit(result: Mapping[str, Any]) -> None:
-    table = new_table("check", "", "figure")
+    table = new_table("check", "", "measured")
     for check in result["checks"]:
         mark = {"pass": "same", "fail": "changed", "inconclusive": "unknown"}[check["verdict"]]
         table.add_row(Text(check["name"]), Text(mark, COLOURS[check["verdict"]]), Text(check["detail"]))
