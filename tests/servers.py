@@ -89,10 +89,10 @@ def llama_server(program, model, log):
 
 
 @contextmanager
-def prefect_server(home):
-    home.mkdir()
+def prefect_server(home, port=0):
+    home.mkdir(exist_ok=True)
     command = [sys.executable, "-m", "prefect", "server", "start", "--no-services", "--no-ui"]
-    with _serving(command, "api/health", home / "log", PREFECT_HOME=str(home)) as url:
+    with _serving(command, "api/health", home / "log", port, PREFECT_HOME=str(home)) as url:
         yield f"{url}/api"
 
 
@@ -110,9 +110,8 @@ def mlflow_server(home):
 
 
 @contextmanager
-def _serving(command, health, log, **environment):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+def _serving(command, health, log, port=0, **environment):
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     command, url = [*command, "--host", "127.0.0.1", "--port", str(port)], f"http://127.0.0.1:{port}"
     with log.open("w") as output:

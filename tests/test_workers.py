@@ -27,14 +27,21 @@ def worker(project, home):
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def retrained(client, process):
-    """The names of the stages that went to the worker."""
-    earlier = {run.id for run in client.read_flow_runs()}
-    run = client.create_flow_run_from_deployment(client.read_deployment_by_name("unskew-retrain/unskew").id)
+def start(client):
+    return client.create_flow_run_from_deployment(client.read_deployment_by_name("unskew-retrain/unskew").id)
+
+
+def complete(client, process, run):
     while not (state := client.read_flow_run(run.id).state).is_final():
         assert process.poll() is None
         time.sleep(1)
     assert state.is_completed(), state.message
+
+
+def retrained(client, process):
+    """The names of the stages that went to the worker."""
+    earlier = {run.id for run in client.read_flow_runs()}
+    complete(client, process, start(client))
     return {one.name for one in client.read_flow_runs() if one.parent_task_run_id and one.id not in earlier}
 
 
@@ -55,10 +62,11 @@ def test_the_scheduled_flow_makes_a_champion_and_a_quiet_week_trains_nothing(tin
         project.run("unskew", "deploy")
         with worker(project, tmp_path / "worker") as process:
             assert {"prepare_preferences", "reward", "judge"} <= retrained(client, process)
-            assert retrained(client, process) == {"inputs_preferences", "promote_reward"}
+            assert retrained(client, process) == {"inputs_preferences"}  # so no model is pulled
 
     assert (project.champions(), project.versions()) == ({"unskew-reward": 1}, [("unskew-reward", 1)])
-    parent, children = project.pipeline_runs()[0]
+    (parent, children), (quiet, _) = project.pipeline_runs()
+    assert (quiet.data.tags["reward.verdict"], quiet.data.metrics) == ("pass", parent.data.metrics)
     assert {"prepare_preferences", "reward", "promote_reward"} <= set(children)
     assert {"dvc.lock", "report.html"} <= {
         file.path for file in project.client.list_artifacts(parent.info.run_id)

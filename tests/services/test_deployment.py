@@ -17,12 +17,13 @@ import pytest
 from prefect.client.orchestration import SyncPrefectClient
 from servers import Scripted, completion
 from tiny import ROOT
-from workspaces import ALWAYS, Project, tiny_settings
+from workspaces import Project, tiny_settings
 
 from unskew.pipeline.dvc.graph import Graph
 from unskew.pipeline.environment import path_with_this_python
 
 STAGES, OFFSET = Graph.read(ROOT).stages, 11
+INPUTS = {"inputs_qa", "inputs_preferences"}
 
 
 @pytest.fixture(scope="module")
@@ -162,8 +163,9 @@ def test_a_checkout_that_trained_nothing_reads_the_verdict_and_the_champion(proj
 def test_unchanged_data_trains_nothing(project):
     before = project.versions(), project.champions()
     run, stages = next_run(project)
-    assert (run.state.name, {stage.name for stage in stages}) == ("Completed", ALWAYS)
+    assert (run.state.name, {stage.name for stage in stages}) == ("Completed", INPUTS)
     assert (project.versions(), project.champions()) == before
+    assert [decision["model"] for decision in heard(project)["decisions"]] == ["editor", "reward", "policy"]
 
 
 def test_a_worker_audits_the_champion_editor_again(project):

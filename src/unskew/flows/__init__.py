@@ -14,8 +14,9 @@ from unskew.pipeline.scheduled_audit import audit_and_log
 from unskew.pipeline.scheduled_reaudit import reaudit_and_log
 from unskew.pipeline.webhook import notify_verdicts, report_failure
 from unskew.pipeline.workers.clone import Assignment, pull_data, run_in_clone
-from unskew.pipeline.workers.deployment import AUDIT_FLOW, FLOW, REAUDIT_FLOW, STAGE_FLOW, run_on_pool
+from unskew.pipeline.workers.deployment import AUDIT_FLOW, FLOW, REAUDIT_FLOW, STAGE_FLOW
 from unskew.pipeline.workers.dispatch import Dispatch
+from unskew.pipeline.workers.pools import run_on_pool
 from unskew.privacy import guarded_logs
 from unskew.workspace import Workspace
 

@@ -97,6 +97,15 @@ class Tracker:
     def tag(self, run_id: str, tags: Mapping[str, str]) -> None:
         self._client.log_batch(run_id, tags=[RunTag(key, value) for key, value in tags.items()])
 
+    def show_decision(self, decision: Mapping[str, Any], *run_ids: str) -> dict[str, float | None]:
+        """The parent carries each verdict and its metrics, so that two pipeline runs compare side by side."""
+        model = decision["model"]
+        values = {one["id"]: one["after"]["value"] if one["after"] else None for one in decision["figures"]}
+        self.log(self.parent, {0: {model: values}})
+        for run_id in (*run_ids, self.parent):
+            self.tag(run_id, {f"{model}.verdict": decision["verdict"], f"{model}.reason": decision["reason"]})
+        return values
+
     def attach(self, run_id: str, paths: Iterable[Path], folder: str | None = None) -> None:
         for path in paths:
             self._client.log_artifact(run_id, str(path), folder)

@@ -1,7 +1,6 @@
 """The work of a `promote` stage: the verdict, and its record in MLflow and for DVC."""
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -55,17 +54,9 @@ def _decide(stage: Stage, model: str) -> dict[str, Any]:
     stage.record(
         {key: {"baseline": one["before"], **one["after"]} for key, one in metrics.items() if one["after"]}
     )
-    # The parent run carries the metrics and verdicts, so that two pipeline runs compare side by side.
-    values = {key: _value(metric) for key, metric in metrics.items()}
-    tracker.log(tracker.parent, {0: {model: values}})
-    for one in (run_id, tracker.parent):
-        tracker.tag(one, {f"{model}.verdict": decision["verdict"], f"{model}.reason": decision["reason"]})
+    values = tracker.show_decision(decision, run_id)
     shown = {key: values[key] for key in (*kind.headline, *decision["own"]) if values.get(key) is not None}
     return {"decision.json": decision, "summary.json": {model: {"verdict": decision["verdict"], **shown}}}
-
-
-def _value(metric: Mapping[str, Any]) -> float | None:
-    return metric["after"]["value"] if metric["after"] else None
 
 
 def _grounds(stage: Stage) -> str | None:

@@ -9,6 +9,7 @@ from unskew.errors import InputError
 from unskew.pipeline.dvc.code import library_digest
 from unskew.pipeline.dvc.graph import Graph, LockEntries, repository
 from unskew.pipeline.dvc.runner import run_here
+from unskew.pipeline.workers.heartbeat import beating
 from unskew.pipeline.workers.remote_state import RemoteState
 from unskew.privacy import guard_errors
 from unskew.settings import PARAMS
@@ -42,15 +43,27 @@ def run_in_clone(root: Path, assignment: Assignment) -> dict[str, Any]:
     (root / "dvc.lock").unlink(missing_ok=True)
     graph = Graph.read(root)
     graph.merge_lock(assignment.entries)
-    tracked_data = clone.git("ls-files", "*.dvc").splitlines()
-    if wanted := [*assignment.entries, *tracked_data]:
-        with chdir(root), repository(root) as repo:
-            repo.pull(wanted, force=True, allow_missing=True)
-    with RemoteState(clone).carrying(graph.stages[stage]):
-        run_here(root, stage, assignment.invocation, f"deployment {clone.params.deploy.name}")
-        with chdir(root), repository(root) as repo:
-            repo.push([stage])
+    wanted = [*needed_outs(graph, stage), *clone.git("ls-files", "*.dvc").splitlines()]
+    with beating(remote := RemoteState(clone), stage):
+        if wanted:
+            with chdir(root), repository(root) as repo:
+                repo.pull(wanted, force=True, allow_missing=True)
+        with remote.carrying(graph.stages[stage]):
+            run_here(root, stage, assignment.invocation, f"deployment {clone.params.deploy.name}")
+            with chdir(root), repository(root) as repo:
+                repo.push([stage])
     return graph.lock_entries()[stage]
+
+
+def needed_outs(graph: Graph, name: str) -> list[str]:
+    """Those of the stages before it, less the models that it does not list. A gate may load any of those."""
+    stage = graph.stages[name]
+
+    def is_needed(out: str) -> bool:
+        listed = any(Path(dep).is_relative_to(out) or Path(out).is_relative_to(dep) for dep in stage.deps)
+        return listed or bool(stage.decisions) or not out.startswith("models/")
+
+    return [out for earlier in graph.upstream(name) for out in graph.stages[earlier].outs if is_needed(out)]
 
 
 def pull_data(workspace: Workspace) -> None:

@@ -1,23 +1,17 @@
-"""Registers a workspace's flows with a Prefect server, and runs a stage through them."""
+"""Registers a workspace's flows with a Prefect server."""
 
-import json
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlsplit
 
 from prefect import get_client
 from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
-from prefect.client.schemas.filters import ArtifactFilter
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.deployments import run_deployment
 from prefect.events.actions import ChangeFlowRunState
 from prefect.events.schemas.automations import AutomationCore, EventTrigger, Posture
 from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
-from prefect.states import Cancelled, Cancelling
 from pydantic import ValidationError
 
 from unskew.errors import InputError, ServiceError
@@ -25,8 +19,6 @@ from unskew.params import DeployParams
 from unskew.pipeline.dvc.graph import Graph, StageSpec
 from unskew.pipeline.runtime.inputs_stage import require_gates
 from unskew.pipeline.setup.versions import require_current
-from unskew.pipeline.webhook import cause
-from unskew.pipeline.workers.clone import Assignment
 from unskew.pipeline.workers.published import published
 from unskew.pipeline.workers.remote_state import RemoteState
 from unskew.release.registry.store import Store
@@ -36,6 +28,9 @@ FLOW, STAGE_FLOW, SCRIPT = "unskew-retrain", "unskew-stage", "flows/retrain.py"
 REAUDIT_FLOW, REAUDIT_SCRIPT = "unskew-reaudit", "flows/reaudit.py"
 AUDIT_FLOW, AUDIT_SCRIPT = "unskew-audit", "flows/audit.py"
 CLONE = "prefect.deployments.steps.git_clone"
+# A run that has reached the server tries again after 2, 4, 8... seconds, for two hours in all. So a stage
+# that ends during an outage still reports its result.
+PATIENCE = {"PREFECT_CLIENT_MAX_RETRIES": "12"}
 SILENCE = timedelta(minutes=10)  # a running flow sends a heartbeat every three
 
 
@@ -86,7 +81,7 @@ def deploy(workspace: Workspace) -> Deployed:
 
     common = {
         "pull_steps": [{CLONE: {"repository": repository, "branch": branch}}],
-        "job_variables": {"env": _shared_store(workspace)},
+        "job_variables": {"env": Store.of(workspace).for_workers() | PATIENCE},
         "enforce_parameter_schema": False,
         "tags": ["unskew"],
     }
@@ -145,36 +140,6 @@ def _schedules(params: DeployParams, key: str) -> list[DeploymentScheduleCreate]
         ) from None
 
 
-def run_on_pool(params: DeployParams, stage: StageSpec, assignment: Assignment) -> Mapping[str, Any]:
-    """Wait for a worker to run the stage, and return its lock entry."""
-    pool = pool_of(stage, params)
-    try:
-        run = run_deployment(
-            f"{STAGE_FLOW}/{params.name}-{pool}",
-            parameters={"assignment": json.dumps(asdict(assignment))},
-            flow_run_name=stage.name,
-            timeout=params.stage_hours * 3600,
-            poll_interval=2,
-        )
-    except ObjectNotFound:
-        raise InputError(
-            f"{stage.name} names the pool '{pool}', which is new; run `unskew deploy` again"
-        ) from None
-    with get_client(sync_client=True) as client:
-        if not run.state.is_final():
-            client.set_flow_run_state(
-                run.id, Cancelled() if run.state.is_scheduled() else Cancelling(), force=True
-            )
-            doing = f"found no worker on the pool '{pool}'" if run.state.is_scheduled() else "did not finish"
-            raise ServiceError(f"{stage.name} {doing} in {params.stage_hours:g} hours (deploy.stage_hours)")
-        if not run.state.is_completed():
-            raise ServiceError(
-                f"{stage.name} {run.state.name.lower()} on the pool '{pool}': {cause(run.state)}"
-            )
-        [entry] = client.read_artifacts(artifact_filter=ArtifactFilter(flow_run_id={"any_": [run.id]}))
-    return json.loads(entry.data)
-
-
 def _refuse_takeover(client: Any, name: str, repository: str, folder: str) -> None:
     with suppress(ObjectNotFound):
         found = client.read_deployment_by_name(f"{FLOW}/{name}")
@@ -185,13 +150,6 @@ def _refuse_takeover(client: Any, name: str, repository: str, folder: str) -> No
                 f"the deployment '{name}' is that of {theirs}; choose another deploy.name, "
                 f"or replace it after `prefect deployment delete {FLOW}/{name}`"
             )
-
-
-def _shared_store(workspace: Workspace) -> dict[str, str]:
-    """A worker's clone does not last, so an SQLite store is named by its place on this machine."""
-    store = Store.of(workspace)
-    store.ping()  # which makes an SQLite store before two workers can
-    return {} if "@" in urlsplit(store.uri).netloc else {"MLFLOW_TRACKING_URI": store.uri}
 
 
 def _process_pool(name: str) -> WorkPoolCreate:

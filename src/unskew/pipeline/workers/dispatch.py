@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext
 from typing import Any
 from uuid import uuid4
 
@@ -11,7 +12,9 @@ from unskew.pipeline.dvc.graph import Graph, StageSpec, output_hashes
 from unskew.pipeline.dvc.staleness import stale_stages
 from unskew.pipeline.tracking import Tracker
 from unskew.pipeline.workers.clone import Assignment, collect_outs
+from unskew.pipeline.workers.heartbeat import wait_until_idle
 from unskew.pipeline.workers.remote_state import RemoteState
+from unskew.pipeline.workers.standing import LastDecision
 from unskew.settings import PARAMS
 from unskew.workspace import Workspace
 
@@ -29,26 +32,35 @@ class Dispatch:
             RemoteState(workspace),
             threading.Lock(),
         )
+        self._standing: list[str] = []  # the gates that did not have to run
         self._lock = workspace.root / "dvc.lock"
         self._remote_state.get("dvc.lock", self._lock)
         self._tracker = Tracker(workspace, self.invocation)  # before two stages can each make the parent run
 
     def run(self, stage: StageSpec, work: Work) -> bool:
-        """Hand the stage to `work` if it is out of date, and say whether it was."""
+        """Hand the stage to `work` if it is out of date, and say whether it was. A quiet week starts few."""
         with self._alone:
             known = self.graph.lock_entries()
             stale = stage.always or stale_stages(self.workspace, [stage], missing_ok=True)
         upstream = {name: known[name] for name in self.graph.upstream(stage.name)}
         made = output_hashes({stage.name: known.get(stage.name, {})}).values()
-        if not stale and all(map(self._remote_state.holds, made)):  # so a quiet week starts few workers
+        is_kept = stage.name in known and all(map(self._remote_state.holds, made))
+        if is_kept and not stale:
             return False
         params, commit = (self.workspace.root / PARAMS).read_text(encoding="utf-8"), self.workspace.commit
-        entry = work(
-            stage, Assignment(stage.name, self.invocation, commit, params, upstream, library_digest())
+        assignment = Assignment(stage.name, self.invocation, commit, params, upstream, library_digest())
+        last = (
+            LastDecision(self.workspace, self._remote_state, stage, assignment) if stage.decisions else None
         )
-        with self._alone:
-            self.graph.merge_lock({stage.name: entry})
-            self._remote_state.put("dvc.lock", self._lock)
+        if last and is_kept and last.stands():
+            self._standing.append(stage.name)
+            return False
+        wait_until_idle(self._remote_state, stage.name, self.workspace.params.deploy.stage_hours)
+        with last.renewing() if last else nullcontext():
+            entry = work(stage, assignment)
+            with self._alone:
+                self.graph.merge_lock({stage.name: entry})
+                self._remote_state.put("dvc.lock", self._lock)
         return True
 
     def decisions(self, finished: Collection[str]) -> list[dict[str, Any]]:
@@ -59,4 +71,7 @@ class Dispatch:
             return []
         tracker.attach_lock()
         collect_outs(root, [stage.name for stage in stages])
+        for name in self._standing:
+            for out in self.graph.stages[name].decisions:
+                tracker.show_decision(read_json(root / out))
         return [read_json(root / out) for stage in stages for out in stage.decisions]

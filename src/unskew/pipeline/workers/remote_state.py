@@ -51,6 +51,22 @@ class RemoteState:
         self._files.makedirs(self._files.parent(self._path(name)), exist_ok=True)
         self._files.put_file(str(path), self._path(name))
 
+    def read(self, name: str) -> str | None:
+        """A short text that another machine may have just changed."""
+        self._files.fs.invalidate_cache()
+        try:
+            return self._files.read_text(self._path(name), encoding="utf-8")
+        except FileNotFoundError:
+            return None
+
+    def write(self, name: str, text: str) -> None:
+        with TemporaryDirectory() as scratch:
+            (file := Path(scratch) / "text").write_text(text, encoding="utf-8")
+            self.put(name, file)
+
+    def remove(self, name: str) -> None:
+        self._files.rm_file(self._path(name))
+
     @contextmanager
     def carrying(self, stage: StageSpec) -> Iterator[None]:
         """Bring what an earlier try left, and upload this one's as it goes, in case its machine is lost."""

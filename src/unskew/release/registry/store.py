@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from unskew.release.registry.versions import Registry
 
 SQLITE = "sqlite:///"
+# What `unskew deploy` tells the workers of the deployer's store: its address there, and what identifies it.
+DEPLOYED_URI, DEPLOYED_MARK = "UNSKEW_DEPLOYED_TRACKING_URI", "UNSKEW_DEPLOYED_TRACKING_MARK"
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,9 @@ class Store:
 
     @classmethod
     def of(cls, workspace: Workspace | None) -> Self:
-        """MLFLOW_TRACKING_URI, or else `mlflow/tracking.yaml`, or else SQLite beside that file."""
-        given, product = os.environ.get("MLFLOW_TRACKING_URI"), Product.of(workspace)
+        """MLFLOW_TRACKING_URI, or a deployment's, or `mlflow/tracking.yaml`'s, or SQLite beside that file."""
+        given = os.environ.get("MLFLOW_TRACKING_URI") or os.environ.get(DEPLOYED_URI)
+        product = Product.of(workspace)
         if workspace is None:
             if not given:
                 raise InputError("no registry to read: run this in a workspace, or set MLFLOW_TRACKING_URI")
@@ -59,7 +62,24 @@ class Store:
 
         if self.file:
             local_store.prepare(self.file)
-        return MlflowClient(self.uri, self.uri)
+        client = MlflowClient(self.uri, self.uri)
+        if (mark := os.environ.get(DEPLOYED_MARK)) and _mark(client, mark.partition(" ")[0]) != mark:
+            raise InputError(
+                f"{self.shown} is not the MLflow store that `unskew deploy` used. Set this worker's "
+                "MLFLOW_TRACKING_URI to its own address for that store, or deploy again"
+            )
+        return client
+
+    def for_workers(self) -> dict[str, str]:
+        """A worker may know the server by another address, so its own comes first. No password is passed on.
+
+        A worker's clone does not last, so an SQLite store is named by its place on this machine.
+        """
+        from unskew.release.registry.versions import experiment_id
+
+        client = self.client()
+        mark = {DEPLOYED_MARK: _mark(client, experiment_id(client, self.experiment))}
+        return mark | ({DEPLOYED_URI: self.uri} if self.shown == self.uri else {})
 
     def registry(self) -> "Registry":
         from unskew.release.registry.versions import Registry
@@ -68,3 +88,15 @@ class Store:
 
     def ping(self) -> None:
         self.client().search_experiments(max_results=1)
+
+
+def _mark(client: "MlflowClient", experiment: str) -> str:
+    """An experiment's id and the millisecond of its making, which no other store shares."""
+    from mlflow.exceptions import MlflowException
+
+    try:
+        return f"{experiment} {client.get_experiment(experiment).creation_time}"
+    except MlflowException as error:
+        if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+            raise
+        return ""
