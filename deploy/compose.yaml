@@ -1,5 +1,6 @@
 # The shared services and two workers on one host. Ports are published on localhost only.
 #   export POSTGRES_PASSWORD=... AWS_ACCESS_KEY_ID=... AWS_SECRET_ACCESS_KEY=...
+#   docker compose --file deploy/compose.yaml build
 #   docker compose --file deploy/compose.yaml --profile gpu up --detach
 name: unskew
 
@@ -11,10 +12,7 @@ x-s3: &s3
 
 x-unskew: &unskew
   image: unskew
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
-    args: [PACKAGE]
+  pull_policy: never  # the service `bucket` builds it, once
   restart: unless-stopped
 
 x-worker: &worker
@@ -24,7 +22,9 @@ x-worker: &worker
   environment:
     <<: *s3
     PREFECT_API_URL: http://prefect:4200/api
+    PREFECT_CLIENT_MAX_RETRIES: "12"  # a worker outlasts two hours without its server
     MLFLOW_TRACKING_URI: http://mlflow:5000
+    HF_TOKEN:
     OPENAI_API_KEY:
     UNSKEW_WEBHOOK:
 
@@ -53,6 +53,10 @@ services:
 
   bucket:
     <<: *unskew
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      args: [PACKAGE]
     restart: on-failure
     depends_on: [s3]
     environment: *s3
