@@ -1,3 +1,4 @@
+import compileall
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from unskew.files import replacing
 from unskew.pipeline.environment import configure
 
 configure()
@@ -28,9 +30,35 @@ SLOWEST = [
 ]
 
 
+def pytest_sessionstart(session):
+    """Under PYTHONDONTWRITEBYTECODE, each of several hundred processes would compile Unskew anew."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
+
+
 def pytest_collection_modifyitems(items):
     """The slowest files start first, so that the two processes end together."""
     items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_stores_are_copied(tmp_path_factory):
+    """MLflow takes seconds to make an SQLite store, so this process has it make only the first."""
+    from unskew.release.registry import local_store
+
+    def prepare(file, make=local_store.prepare):
+        if not file.exists():
+            make(first)
+            with FileLock(f"{file}.lock"):
+                if not file.exists():
+                    with replacing(file) as partial:
+                        shutil.copy(first, partial)
+        make(file)
+
+    first = tmp_path_factory.mktemp("store") / "empty.db"
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(local_store, "prepare", prepare)
+        yield
 
 
 @pytest.fixture(scope="session")
