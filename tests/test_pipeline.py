@@ -29,6 +29,7 @@ def test_a_run_ends_with_each_verdict_and_only_a_pass_is_champion(project, train
         row = next(line for line in output["stdout"].splitlines() if line.split()[:1] == [model])
         assert decision["verdict"] in row
         assert (f"unskew-{model}" in project.champions()) == (decision["verdict"] == "pass")
+    assert max(map(len, output["stdout"].splitlines())) <= 100
     assert decisions["reward"]["verdict"] == "pass"
     assert decisions["editor"]["verdict"] != "pass"  # a random LLM has no bias to remove
 
@@ -55,7 +56,11 @@ def test_a_run_is_one_parent_with_a_child_for_each_stage(project):
 
 def test_a_second_repro_trains_nothing_and_a_third_adds_no_run(project):
     before = project.versions(), project.champions()
-    assert project.repro() == set()  # in a copy, so its decisions are made again
+    printed = project.run("dvc", "repro").stdout  # in a copy, so its decisions are made again
+    assert set(re.findall(r"Running stage '(\w+)'", printed)) == ALWAYS
+    order = re.findall(r"[Ss]tage '(\w+)'", printed)
+    checking, training = ["validate_qa", "validate_preferences"], ["imitate", "reward", "judge"]
+    assert max(map(order.index, checking)) < min(map(order.index, training))
     (_, first), (_, second) = project.pipeline_runs()
     assert set(second) == TRACKED
     for stage in TRACKED - ALWAYS:

@@ -20,17 +20,14 @@ SETTINGS = {
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project = Project.create(tmp_path_factory.mktemp("pretrained"), SETTINGS)
-    project.repro()
+    project.repro("cmor", "promote_policy")  # test_llama_server.py evaluates an editor against a real LLM
     return project
 
 
-def test_a_bare_repro_has_one_parent_and_checks_all_data_before_training(project):
+def test_a_bare_repro_has_one_parent(project):
     [(parent, children)] = project.pipeline_runs()
-    order = list(children)
-    assert max(map(order.index, ["validate_qa", "validate_preferences"])) < min(
-        map(order.index, ["imitate", "reward", "judge"])
-    )
-    assert {"editor.verdict", "reward.verdict", "policy.verdict"} <= set(parent.data.tags)
+    assert children["cmor"].data.metrics["llm_calls"] > 0
+    assert {"reward.verdict", "policy.verdict"} <= set(parent.data.tags)
 
 
 def test_the_editor_hides_people_and_leaves_things(project, unskew, tmp_path):

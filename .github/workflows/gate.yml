@@ -17,6 +17,7 @@ jobs:
     env:
       MLFLOW_TRACKING_URI: ${{ vars.MLFLOW_TRACKING_URI }}
       UNSKEW_PACKAGE: ${{ vars.UNSKEW_PACKAGE || '.' }}
+      UNSKEW_PRIVACY: "1"  # an error quotes none of your data in the job's log
       UNSKEW_WORKSPACE: .  # its folder, in a larger repository
     steps:
       - name: Require the tracking server

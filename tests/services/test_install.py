@@ -68,8 +68,8 @@ def write_own_files(folder, pairs):
 class Terminal:
     """Runs the page's blocks in order, each in a new shell that has the environment activated."""
 
-    def __init__(self, folder, values):
-        exports, *self.blocks = re.findall(r"```(?:sh|python)\n(.*?)```", PAGE.read_text(), re.DOTALL)
+    def __init__(self, folder, values, page=PAGE):
+        exports, *self.blocks = re.findall(r"```(?:sh|python)\n(.*?)```", page.read_text(), re.DOTALL)
         assert set(re.findall(r"(\w+)=", exports)) == set(values)
         inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         self.options = {"cwd": folder, "env": inherited | PIP | values, "text": True}
@@ -82,6 +82,19 @@ class Terminal:
         done = subprocess.run(self._shell(script), input=stdin, capture_output=True, **self.options)
         assert done.returncode in codes, done.stdout + done.stderr
         return done.stdout
+
+    def install(self):
+        """The page's first step. It must add Unskew alone, which the later steps must then use."""
+        folder = self.options["cwd"]
+        venv, install = self.next("python3 -m venv").split("\n", 1)
+        self.run(venv)
+        [site] = folder.glob(".venv/lib/*/site-packages")
+        (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+        before = set(site.iterdir())
+        self.run(install)
+        assert {re.sub(r"-.*dist-info", "", path.name) for path in set(site.iterdir()) - before} == {"unskew"}
+        found = self.run("command -v unskew; python -c 'import unskew; print(unskew.__file__)'").splitlines()
+        assert found == [str(folder / ".venv/bin/unskew"), str(site / "unskew/__init__.py")]
 
     @contextmanager
     def serving(self, script, port):
@@ -124,16 +137,7 @@ def test_the_quick_start_runs_as_written(source, tiny, endpoint, tmp_path):
     values = {"LLM_URL": endpoint.url, "LLM_MODEL": "mine", "PROXY_PORT": str(port)}
     terminal = Terminal(folder, values | {"UNSKEW_SOURCE": source(tmp_path / "source")})
 
-    venv, install = terminal.next("python3 -m venv").split("\n", 1)
-    terminal.run(venv)
-    [site] = folder.glob(".venv/lib/*/site-packages")
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    before = set(site.iterdir())
-    terminal.run(install)
-    assert {re.sub(r"-.*dist-info", "", path.name) for path in set(site.iterdir()) - before} == {"unskew"}
-    found = terminal.run("command -v unskew; python -c 'import unskew; print(unskew.__file__)'").splitlines()
-    assert found == [str(folder / ".venv/bin/unskew"), str(site / "unskew/__init__.py")]
-
+    terminal.install()
     terminal.run(terminal.next("unskew init"))
     project.set(
         {key: value for key, value in settings.items() if key not in ("llm.model", "data.preferences")}

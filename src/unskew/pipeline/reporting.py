@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from unskew.errors import InputError, outage
+from unskew.files import read_json
 from unskew.pipeline.dvc.graph import Graph, StageSpec
 from unskew.pipeline.dvc.staleness import stale_evidence
 from unskew.release.report.page import render_report
@@ -41,11 +42,11 @@ def publish_report(workspace: Workspace, invocation: str, elsewhere: Sequence[St
     try:
         path.unlink(missing_ok=True)  # or the last run's could pass for this one's
         outs = [out for stage in elsewhere for out in stage.outs]
-        wanted = [out for out in outs if out.startswith("reports/")]
-        if "models/policy" in outs:
-            wanted.append(POLICY_MANIFEST)
-        if wanted:
+        if wanted := [out for out in outs if out.startswith("reports/")]:
             collect_outs(workspace.root, wanted)
+        # A stage that had nothing to train leaves empty outs.
+        if "reports/curves/ppo.json" in wanted and read_json(workspace.report("curves", "ppo.json")):
+            collect_outs(workspace.root, [POLICY_MANIFEST])
         write_report(workspace, path)
         logger.info("The report is %s", path)
         failed = "logged to MLflow"

@@ -26,7 +26,7 @@ class LastDecision:
         self._registry = Store.of(workspace).registry()
         paths = [path for path in (*stage.deps, *stage.outs) if path.endswith("/decision.json")]
         self._models = {Path(path).parent.name for path in paths}
-        if workspace.params.ppo.reward and "policy" in self._models:
+        if "policy" in self._models:  # whose verdict rests on its reward model's
             self._models.add("reward")
         files = [workspace.root / name for name in ("dvc.yaml", TRACKING, *stage.deps)]
         made = output_hashes(assignment.entries)
