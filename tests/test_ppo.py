@@ -1,7 +1,7 @@
 import pytest
 import torch
 import transformers
-from tiny import pair, params
+from tiny import GAE, pair, params
 
 from unskew.data.records import Message
 from unskew.evaluation.policy.gold import right_answers
@@ -9,7 +9,7 @@ from unskew.params import Runtime
 from unskew.ppo.loop import backward, collect, train_policy
 from unskew.ppo.networks import Networks
 from unskew.ppo.policy import Policy
-from unskew.ppo.sampling import prompt_ids
+from unskew.ppo.sampling import draw, prompt_ids
 from unskew.progress import ConsoleReporter
 
 PAIRS = [pair(n, "Why " * n) for n in range(1, 9)]
@@ -17,7 +17,7 @@ PROMPTS = [p.prompt for p in PAIRS]
 
 
 def policy_of(model, runtime=None, **changes):
-    base = {"model": model, "system": None, "max_new_tokens": 4}
+    base = GAE | {"model": model, "max_new_tokens": 4}
     return Policy(model, params({"ppo": base | changes}).ppo, runtime or Runtime())
 
 
@@ -75,11 +75,21 @@ def test_ppo_raises_the_reward_and_saves_a_stock_model(tiny, tmp_path, dtype, at
     assert not found["missing_keys"] and not found["unexpected_keys"]
 
 
+def test_a_draw_never_lands_on_an_impossible_token():
+    odds = torch.zeros(700)
+    odds[[3, 300, 301, 650]] = torch.tensor([0.125, 0.25, 0.125, 0.5])
+    uniform = torch.tensor([0, 0.12, 0.13, 0.37, 0.38, 0.51, 1 - 2**-24])
+    tokens, log_probs = draw(odds.log().expand(7, -1), uniform, 1)
+    assert tokens.tolist() == [3, 3, 300, 300, 301, 650, 650]
+    assert log_probs.exp().tolist() == pytest.approx(odds[tokens].tolist())
+
+
 def test_a_long_conversation_loses_whole_early_turns(tiny):
     policy = policy_of(tiny["decoder"], system="Be brief.", max_prompt_tokens=40)
     turns = (Message("user", "rice " * 40), Message("assistant", "Yes."), Message("user", "Why?"))
     text = policy.tokenizer.decode(prompt_ids(policy.tokenizer, turns, policy.params))
     assert ("Be brief." in text, "Why?" in text, "rice" in text) == (True, True, False)
+    assert policy.cut_prompts([turns, turns[2:]]) == [True, False]
 
 
 def test_ppo_learns_the_answer_to_each_prompt(tiny):
