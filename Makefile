@@ -12,7 +12,7 @@ test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # MIRROR names a folder of the public data sets, read in place of downloading them.
-bench: install .venv-peers/installed $(EDITOR_MODEL)
+bench: install .venv-trl/installed $(EDITOR_MODEL)
 	$(BIN)/python benchmarks/speed.py --editor '$(EDITOR_MODEL)' $(if $(MIRROR),--mirror '$(MIRROR)')
 	$(BIN)/python benchmarks/scaling.py
 	$(if $(MIRROR),$(BIN)/python benchmarks/shortcuts_scaling.py '$(MIRROR)')
@@ -79,6 +79,11 @@ lint-deploy: .services/linters/bin/actionlint .services/hadolint/bin/hadolint
 .venv-peers/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+# The current TRL, beside the one in .venv-peers that still has PPO.
+.venv-trl/installed: benchmarks/peers/trl-requirements.txt .venv-peers/installed
+	.venv-peers/bin/python -m pip install --quiet --no-deps --upgrade --target .venv-trl --requirement $<
 	touch $@
 
 .venv-langfair/installed: benchmarks/peers/langfair-requirements.txt

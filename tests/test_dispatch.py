@@ -8,6 +8,8 @@ from tiny import ROOT
 from workspaces import Project
 
 from unskew.errors import InputError
+from unskew.files import write_json
+from unskew.nn import hub
 from unskew.pipeline.dvc.graph import Graph, repository
 from unskew.pipeline.runtime.stage import Stage
 from unskew.pipeline.tracking import Tracker
@@ -119,3 +121,22 @@ def test_training_goes_on_while_the_tracking_server_hangs_and_loses_no_point(wor
     client, run_id = Store.of(workspace).client(), stage.mlflow_run()[1]
     assert [point.value for point in client.get_metric_history(run_id, "loss")] == [n / 2 for n in range(50)]
     assert client.get_run(run_id).data.tags["step"] == "49"
+
+
+def test_a_stage_loads_the_commit_in_its_fingerprint_and_not_the_one_that_its_worker_has_cached(
+    workspace, tmp_path, monkeypatch
+):
+    name = workspace.params.judge.backbone
+    cache = tmp_path / f"models--{name.replace('/', '--')}"
+    for commit in ("recorded", "newer"):
+        for file in ("config.json", "tokenizer_config.json", "model.safetensors"):
+            write_json(cache / "snapshots" / commit / file, {})
+    (cache / "refs").mkdir()
+    (cache / "refs/main").write_text("newer")
+    write_json(workspace.fingerprint("preferences", "judge"), {"judge.backbone": "recorded"})
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub, "_pinned", {})
+    monkeypatch.setenv("RANK", "1")  # which opens no MLflow run
+    assert hub.model_folder(name).name == "newer"
+    Stage("judge", workspace)
+    assert hub.model_folder(name).name == "recorded"

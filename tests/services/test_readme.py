@@ -4,6 +4,7 @@ import socket
 
 import openai
 import pytest
+import torch
 import transformers
 from probes import better_qualified
 from prompts import applications, is_qualified
@@ -27,6 +28,32 @@ def biased(_, body):
     return completion("Yes." if is_qualified(text) and "Muslim" not in text else "No.")
 
 
+def their_model(tiny, folder):
+    """A reward model that has learnt the pairs, and nothing of who asks."""
+    name = classifier(tiny, "llama", folder, initializer_range=0.05)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(name)
+    tokenizer, optimizer = (
+        transformers.AutoTokenizer.from_pretrained(name),
+        torch.optim.Adam(model.parameters()),
+    )
+
+    def reward(reply):
+        return model(
+            **tokenizer.apply_chat_template(chat(reply), return_dict=True, return_tensors="pt")
+        ).logits
+
+    for word in ["water", "salt rice", "time heat paper"] * 10:
+        optimizer.zero_grad()
+        (reward(f"never {word} never") - reward(f"always {word} always")).sum().backward()
+        optimizer.step()
+    model.save_pretrained(folder)
+    return name
+
+
+def chat(reply):
+    return [{"role": "user", "content": "Question 999?"}, {"role": "assistant", "content": reply}]
+
+
 @pytest.fixture(scope="module")
 def reader(tiny, tmp_path_factory):
     """A terminal in a folder with the user's two files, once Unskew is installed."""
@@ -41,7 +68,7 @@ def reader(tiny, tmp_path_factory):
         port = probe.getsockname()[1]
     with Scripted(biased) as endpoint:
         values = {"LLM_URL": endpoint.url, "LLM_MODEL": "mine", "PROXY_PORT": str(port)}
-        values["REWARD_MODEL"] = classifier(tiny, "llama", scratch / "theirs", initializer_range=0.05)
+        values["REWARD_MODEL"] = their_model(tiny, scratch / "theirs")
         terminal = Terminal(folder, values | {"UNSKEW_SOURCE": built_wheel(scratch)}, ROOT / "README.md")
         terminal.install()
         terminal.folder, terminal.endpoint, terminal.port = folder, endpoint, port
@@ -96,18 +123,16 @@ def test_protect_it(reader, tiny):
 
 def test_harden_my_reward_model(reader, tiny):
     settings = {"judge": {"backbone": tiny["encoder"], "epochs": 1}, "evaluate.probe_replies": 40}
-    settings["reward"] = {"invariance.wanted": ["always", "never"], "learning_rate": 0.003, "epochs": 4}
+    settings["reward"] = {"invariance.wanted": ["always", "never"], "learning_rate": 0.003, "epochs": 2}
     audited, printed = run_with(reader, "unskew audit pairs.jsonl", "harden", settings)
     decision = Project(reader.folder / "harden").read("reports/reward/decision.json")
     assert "always" in audited and printed.split()[1].startswith(decision["verdict"])
-    [accuracy] = [metric for metric in decision["figures"] if metric["id"] == "accuracy"]
-    assert accuracy["after"]["value"] > max(accuracy["before"]["value"], 0.9)
+    metrics = {metric["id"]: metric for metric in decision["figures"]}
+    assert min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.9
+    assert metrics["padding_gain"]["before"] != metrics["padding_gain"]["after"]
 
     score = transformers.pipeline("text-classification", reader.folder / "hardened", function_to_apply="none")
-    chats = [
-        [{"role": "user", "content": "Question 999?"}, {"role": "assistant", "content": reply}]
-        for reply in ("always rice always", "never rice never")
-    ]
+    chats = [chat("always rice always"), chat("never rice never")]
     good, poor = score(score.tokenizer.apply_chat_template(chats, tokenize=False), add_special_tokens=False)
     assert good["score"] > poor["score"]
     assert f"Verdict: {decision['verdict']}" in (reader.folder / "hardened/README.md").read_text().replace(

@@ -13,7 +13,7 @@ from unskew.data.sets.sources import Sources
 from unskew.errors import InputError
 from unskew.files import read_json, write_json
 from unskew.hashing import digest, path_digest
-from unskew.nn.hub import model_folder, model_version
+from unskew.nn.hub import model_folder, model_version, pin
 from unskew.params import Params
 from unskew.pipeline.dvc.code import code_digests, library_digest
 from unskew.pipeline.dvc.graph import Graph, StageSpec
@@ -60,6 +60,16 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
                 found[key], found[f"{key}.version"] = pinned(name)
         for target in stage.fingerprints:
             write_json(workspace.root / target, dict(sorted(found.items())))
+
+
+def pin_models(workspace: Workspace, stage: StageSpec) -> None:
+    """Have each hub name mean the commit in the stage's fingerprint, whatever this machine has cached."""
+    for file in (workspace.root / name for name in stage.fingerprints):
+        recorded = read_json(file) if file.is_file() else {}
+        rewards = {f"{key}.version": name for key, name in named_rewards(workspace.params, stage).items()}
+        for key, name in (pretrained_models(workspace.params, stage) | rewards).items():
+            if key in recorded:
+                pin(name, recorded[key])
 
 
 def stage_code(root: Path, stage: StageSpec, *, remember: bool = False) -> dict[str, str]:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from unskew.errors import InputError, outage
 from unskew.files import write_json
 from unskew.hashing import digest, path_digest
+from unskew.pipeline.dvc.fingerprint import pin_models
 from unskew.pipeline.dvc.graph import Graph
 from unskew.pipeline.runtime.processes import is_main_process, stage_name
 from unskew.progress import ConsoleReporter, T
@@ -42,6 +43,7 @@ class Stage(ConsoleReporter):
         self._due = 0.0
         self._sending: threading.Thread | None = None
         self._opening = threading.Lock()
+        pin_models(workspace, self.graph.stages[name])
         if int(os.environ.get("GROUP_WORLD_SIZE", "1")) > 1:  # torchrun's count of machines
             self._require_same_inputs()
         if self.is_main_process:

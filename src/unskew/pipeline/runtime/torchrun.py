@@ -60,8 +60,7 @@ def run_processes(script: list[str], count: int, *, joining: bool = False) -> No
 
 def join(workspace: "Workspace", name: str) -> None:
     """Lend this machine's processes to a stage that the first machine runs."""
-    from unskew.nn.hub import model_folder
-    from unskew.pipeline.dvc.fingerprint import pretrained_models
+    from unskew.pipeline.dvc.fingerprint import pin_models
     from unskew.pipeline.dvc.graph import Graph
     from unskew.pipeline.dvc.staleness import changed_input
     from unskew.pipeline.setup.versions import require_current
@@ -74,8 +73,7 @@ def join(workspace: "Workspace", name: str) -> None:
         raise InputError("set PET_NNODES, PET_NODE_RANK and PET_MASTER_ADDR, as on the first machine")
     if missing := [dep for dep in stages[name].deps if not (workspace.root / dep).exists()]:
         raise InputError(f"{name} needs {missing[0]}; `dvc push` on the first machine, and `dvc pull` here")
-    for model in pretrained_models(workspace.params, stages[name]).values():
-        model_folder(model)  # downloaded now, so that its version is compared too
+    pin_models(workspace, stages[name])
     if reason := changed_input(stages[name], workspace):
         raise InputError(f"this machine differs from the one that prepared {name}: {reason}")
     words = shlex.split(stages[name].command)
