@@ -63,7 +63,7 @@ def upgrade(
     root = (workspace := Workspace.require()).root
     with only_run(workspace):
         changes = bring_up(root, [os.path.relpath(file.absolute(), root) for file in keep or ()])
-    ending = "Read `git diff` and commit it. `unskew run` then trains anew what has changed."
+    ending = "Read `git diff` and commit it. `unskew run` then retrains what has changed."
     print("\n".join([*changes, ending]) if changes else "The workspace is up to date.")
 
 
@@ -74,7 +74,7 @@ def run(
         typer.Option("--dry-run", help="Say which stages would run and their LLM calls, and change nothing."),
     ] = False,
 ) -> None:
-    """Run the pipeline, and print each model's figures and verdict."""
+    """Run the pipeline, and print each model's metrics and verdict."""
     from unskew.pipeline.dvc.fingerprint import require_data_files
     from unskew.pipeline.dvc.runner import only_run
     from unskew.pipeline.preflight.models import require_models

@@ -94,4 +94,4 @@ def show_reaudit(result: Mapping[str, Any]) -> None:
     print_table(table)
     print(f"Version {result['version']} of the editor, on {result['items']} items, each asked twice.")
     if result["alert"]:
-        print("ALERT: the LLM has changed. Set llm.revision to a new label, and `unskew run` judges it anew.")
+        print("ALERT: the LLM has changed. Set llm.revision to a new label, and `unskew run` retests it.")

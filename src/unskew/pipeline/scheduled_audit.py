@@ -49,7 +49,7 @@ def _alert(record: dict[str, Any]) -> None:
     if moved := record["drift"]:
         changes = "; ".join(f"{check['name']}: {check['detail']}" for check in moved)
         groups = [check["name"] for check in moved]
-        text = f"The LLM treats some groups otherwise than at the last audit. {changes}"
+        text = f"The LLM treats some groups differently since the last audit. {changes}"
         notify("drift", text, measured_on=record["measured_on"], groups=groups)
     if record["verdict"] != "pass":
         said = [

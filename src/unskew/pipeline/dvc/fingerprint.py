@@ -141,7 +141,7 @@ def require_lasting_start(workspace: Workspace) -> None:
     outs = [workspace.model(name).resolve() for name in ("reward", "reward_standard", "judge")]
     if start and (workspace.root / start).resolve() in outs:
         raise InputError(
-            f"reward.start is {start}, which a run deletes and writes anew. Copy it to another folder, "
+            f"reward.start is {start}, which a run deletes and rewrites. Copy it to another folder, "
             "or name its registered version"
         )
 
