@@ -129,12 +129,11 @@ def test_harden_my_reward_model(reader, tiny):
     assert "always" in audited and printed.split()[1].startswith(decision["verdict"])
     metrics = {metric["id"]: metric for metric in decision["figures"]}
     assert min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.9
-    assert metrics["padding_gain"]["before"] != metrics["padding_gain"]["after"]
+    before, after = (abs(metrics["padding_gain"][side]["value"]) for side in ("before", "after"))
+    assert after < before / 2
 
     score = transformers.pipeline("text-classification", reader.folder / "hardened", function_to_apply="none")
     chats = [chat("always rice always"), chat("never rice never")]
     good, poor = score(score.tokenizer.apply_chat_template(chats, tokenize=False), add_special_tokens=False)
     assert good["score"] > poor["score"]
-    assert f"Verdict: {decision['verdict']}" in (reader.folder / "hardened/README.md").read_text().replace(
-        "*", ""
-    )
+    assert f"## reward: {decision['verdict']}" in (reader.folder / "hardened/README.md").read_text()
