@@ -8,7 +8,7 @@ from workspaces import Project
 SETTINGS = {
     "llm.model": "google/flan-t5-small",
     "prepare": {"blocks_per_group": 1, "max_pairs": 150, "test_share": 0.2, "dev_share": 0.1},
-    "imitate.examples": 640,
+    "imitate.examples": 280,
     "cmor": {"updates": 2, "dev_blocks": 1, "checkpoints": 1},
     "reward": {"tuning.layers": 1, "epochs": 3, "batch_size": 8},
     "judge": {"tuning.layers": 0, "epochs": 1},
