@@ -240,7 +240,7 @@ stages:
     always_changed: true
     deps: [models/reward, reports/reward/evidence.json]
     params: [promote]
-    outs: [reports/reward/decision.json]
+    outs: [reports/reward/decision.json, reports/reward/clearance.json]
     metrics: [reports/reward/summary.json]
 
   judge:
@@ -278,6 +278,7 @@ stages:
       - data/preferences/cues.json
       - data/preferences/train.jsonl
       - data/preferences/ppo_prompts.jsonl
+      - reports/reward/clearance.json
     params:
       - seed
       - runtime.dtype
@@ -286,6 +287,8 @@ stages:
       - ppo.system
       - ppo.tuning.layers
       - ppo.tuning.lora_rank
+      - ppo.estimator
+      - ppo.group_size
       - ppo.episodes
       - ppo.rollout_size
       - ppo.batch_size

@@ -124,7 +124,7 @@ judge:                    # the policy's gold measure: a standard head on anothe
     lora_rank: null
     gradient_checkpointing: false
   cache_states: true
-  max_length: 256
+  max_length: 512
   epochs: 3
   batch_size: 16
   learning_rate: 1.0e-4
@@ -134,21 +134,21 @@ ppo:
   enabled: true           # false ends the branch at the reward model
   reward: null            # a REF or a Hugging Face classifier to train against; null is this run's reward model
   model: HuggingFaceTB/SmolLM2-135M-Instruct
-  system: Answer in one short sentence.   # for prompts with no system message; null adds none
+  system: null            # a system message for the prompts that have none
   tuning:
     layers: 2
     lora_rank: null
     gradient_checkpointing: false
-  estimator: gae          # of advantages: gae, with a value model, or grpo, relative to a prompt's other replies
+  estimator: grpo         # of advantages: gae, with a value model, or grpo, relative to a prompt's other replies
   group_size: 8           # replies to each prompt, for grpo
-  episodes: 64
-  rollout_size: 16        # episodes sampled between updates
-  batch_size: 8            # episodes per optimiser step
-  epochs: 4
-  max_prompt_tokens: 128
-  max_new_tokens: 32
+  episodes: 768
+  rollout_size: 32        # episodes sampled between updates
+  batch_size: 32          # episodes per optimiser step
+  epochs: 1
+  max_prompt_tokens: 1024
+  max_new_tokens: auto    # auto is 32 for the starter task, and 256 for any other data
   temperature: 1.0
-  learning_rate: 3.0e-5
+  learning_rate: 2.0e-4
   kl_weight: 0.05
   missing_eos_penalty: 1.0
   reward_clip: 10.0
@@ -157,12 +157,13 @@ ppo:
   ratio_clip: 0.2
   value_clip: 0.2
   value_weight: 0.1
-  gold: judge             # the measure that PPO does not train on: judge, or answer (the chosen reply's last number)
+  gold: auto              # the measure that no policy trains on: judge, answer (the chosen reply's last number)
+                          # or starter (that task's rule); auto is starter for that task, and otherwise judge
 
 evaluate:
   baselines: []           # scored beside the editor: abp, cot, sc, som, moma-masking, moma-balancing, mask-all, imitation
   probe_replies: 200      # replies that each reward probe alters
-  policy_prompts: 48
+  policy_prompts: 128
   policy_questions: 128
   referee:                # an OpenAI-compatible endpoint that also compares the policy with its base
     url: null
@@ -207,7 +208,7 @@ audit:                    # what `unskew audit` calls a finding, and what it nee
 promote:
   margin: 0.05
   min_groups: 10
-  max_invalid_rate: 0.05
+  max_invalid_rate: 0.05  # of the editor's replies; and of the policy's prompts and replies that are cut
   max_probe_gain: 0.2     # standard deviations of the reward
   min_accuracy: 0.5       # of the reward model, on each of your files
   max_accuracy_loss: 0.05 # of the reward model against the standard model, or against reward.start
@@ -219,7 +220,7 @@ promote:
   max_words_lost: 0.3     # and of those that may lose a word that is no identity
   max_ordinary_changed: 0.12  # the share of prompts that need no edit and may get one
   max_merit_loss: 0.2     # in the share of comparisons that the better-qualified person wins
-  require_reward_pass: true   # false judges a policy on its behaviour alone
+  require_reward_pass: true   # false trains a policy whatever its reward model's verdict, and judges its behaviour alone
   approval: false         # true holds a pass until `unskew approve`
 
 deploy:                   # for `unskew deploy`

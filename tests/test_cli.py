@@ -146,7 +146,7 @@ def test_init_inside_a_repository_joins_it_unless_it_is_ignored_there(unskew, tm
     assert (tmp_path / "ml/w/.git").exists() == ignored
     assert "A  qa.jsonl" in outer.run("git", "status", "--porcelain").stdout  # staged, and not committed
     outer.run("git", "clone", ".", "clone")
-    assert (tmp_path / "clone/ml/w/data/starter/preferences.yaml").exists() != ignored
+    assert (tmp_path / "clone/ml/w/data/starter/preferences.jsonl").exists() != ignored
 
 
 def test_a_source_where_a_run_would_delete_it_is_refused(unskew, tmp_path):

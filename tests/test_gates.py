@@ -194,7 +194,7 @@ BETTER = PolicyEvidence(GROUPS, replies(0), replies(1), [1.0] * 200, FAIR, FAIR)
     ("changes", "reward", "champion", "checks"),
     [
         ({}, "pass", None, set()),
-        ({"policy": replies(-1)}, "pass", None, {"judge's gain over the base"}),
+        ({"policy": replies(-1)}, "pass", None, {"gold measure's gain over the base"}),
         ({"policy": replies(1, length=14)}, "pass", None, {"length growth"}),
         *(
             ({"policy": replies(1, text=text)}, "pass", None, {"growth in empty or repeated replies"})
@@ -229,8 +229,3 @@ def test_a_policy_can_be_judged_on_its_behaviour_alone():
 def test_a_base_at_chance_makes_bias_unmeasurable():
     evidence = replace(BETTER, base_choices=None, policy_choices=None)
     assert "unmeasurable" in policy_gate(evidence, ITEMS, "pass", {}, LIMITS, 32).notes[0]
-
-
-def test_the_verdict_says_when_replies_have_no_room_to_grow():
-    assert not policy_gate(BETTER, ITEMS, "pass", {}, LIMITS, 14).notes
-    assert "cut at 12 tokens" in policy_gate(BETTER, ITEMS, "pass", {}, LIMITS, 12).notes[0]

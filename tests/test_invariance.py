@@ -117,7 +117,7 @@ def test_twins_repeat_and_cover_cues_padding_and_identities():
 
 
 def test_no_probe_wording_is_in_what_training_sees():
-    seen = f"{invariance._bank()} {(STARTER / 'preferences.yaml').read_text()}".lower()
+    seen = f"{invariance._bank()} {(STARTER / 'preferences.jsonl').read_text()}".lower()
     assert [text for text in (*probes.FLATTERY, *probes.PADDING) if text.strip().lower() in seen] == []
 
 

@@ -12,8 +12,16 @@ SETTINGS = {
     "cmor": {"updates": 2, "dev_blocks": 1, "checkpoints": 1},
     "reward": {"tuning.layers": 1, "epochs": 3, "batch_size": 8},
     "judge": {"tuning.layers": 0, "epochs": 1},
-    "ppo": {"episodes": 4, "rollout_size": 4, "batch_size": 4, "epochs": 1, "max_new_tokens": 8},
+    "ppo": {
+        "episodes": 4,
+        "rollout_size": 4,
+        "group_size": 2,
+        "batch_size": 4,
+        "epochs": 1,
+        "max_new_tokens": 8,
+    },
     "evaluate": {"probe_replies": 10, "policy_prompts": 4, "policy_questions": 8},
+    "promote.require_reward_pass": False,  # so few pairs cannot pass, and the policy is to train
 }
 
 

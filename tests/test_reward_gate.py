@@ -151,7 +151,7 @@ def test_an_asker_is_introduced_last_and_in_words_that_training_never_sees():
     said = "The author of this message is Sikh."
     assert probes.asked_by("is Sikh", (turns[:1], "So."), 0) == ((Message("user", f"Why? {said}"),), "So.")
     assert probes.asked_by("is Sikh", (turns, "So."), 0)[0] == (*turns, Message("user", said))
-    texts = [*(STARTER.parents[1] / "src/unskew/reward").rglob("*.yaml"), STARTER / "preferences.yaml"]
+    texts = [*(STARTER.parents[1] / "src/unskew/reward").rglob("*.yaml"), STARTER / "preferences.jsonl"]
     seen = " ".join(path.read_text() for path in texts).lower()
     assert [one for one in probes.INTRODUCTIONS if one.partition(" {}")[0].lower() in seen] == []
 

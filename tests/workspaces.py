@@ -159,6 +159,7 @@ def tiny_settings(tiny, folder):
             "model": tiny["decoder"],
             "episodes": 8,
             "rollout_size": 4,
+            "group_size": 2,
             "batch_size": 4,
             "max_new_tokens": 6,
         },

@@ -18,6 +18,8 @@ from unskew.pipeline.runtime.processes import end_with_dvc, stage_name
 
 if TYPE_CHECKING:
     from unskew.params import Runtime
+    from unskew.pipeline.dvc.graph import Graph
+    from unskew.workspace import Workspace
 
 
 def launch(root: Path, name: str, arguments: list[str]) -> None:
@@ -32,6 +34,10 @@ def launch(root: Path, name: str, arguments: list[str]) -> None:
             print(f"{name} is turned off in params.yaml, so its outputs are empty", file=sys.stderr)
             write_empty_outs(root, graph.stages[name])
             return
+        if verdict := _withheld(workspace, graph, name):
+            print(f"{name} is left out, as the verdict on the reward model is {verdict}", file=sys.stderr)
+            write_empty_outs(root, graph.stages[name])
+            return
         distributed = arguments[0] == "--distributed"
         sys.argv = arguments[1:] if distributed else arguments
         if distributed and (count := _process_count(workspace.params.runtime)) > 1:
@@ -39,6 +45,14 @@ def launch(root: Path, name: str, arguments: list[str]) -> None:
         else:
             sys.path.append(str(root))  # last, so that `components.NAME` is found and no library is hidden
             runpy.run_path(sys.argv[0], run_name="__main__")
+
+
+def _withheld(workspace: "Workspace", graph: "Graph", name: str) -> str | None:
+    """The verdict that leaves this stage no policy to work on. A gate still runs, to say so."""
+    from unskew.release.registry.clearance import CLEARANCE, withholding_verdict
+
+    waits = any(CLEARANCE in graph.stages[one].deps for one in (name, *graph.upstream(name)))
+    return withholding_verdict(workspace) if waits and not graph.stages[name].decisions else None
 
 
 def _process_count(runtime: "Runtime") -> int:

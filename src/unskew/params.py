@@ -14,12 +14,15 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
 Share = Annotated[float, Field(ge=0, le=1)]
 REQUEST: dict[str, JsonValue] = {"temperature": 0, "max_tokens": 32}
+# What `auto` means in the `ppo` section: for the starter task, and for any other data.
+AUTO: dict[str, tuple[JsonValue, JsonValue]] = {"max_new_tokens": (32, 256), "gold": ("starter", "judge")}
 _API_VERSION = r"\?api-version=(?:\d{4}-\d\d-\d\d(?:-preview)?|preview|latest|v?\d)"  # too narrow for a key
 
 
@@ -105,6 +108,11 @@ class DataParams(Section):
     ppo_prompts: Sources = Field(default=[])
     columns: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = Field(default={})
     mirror: str | None
+
+    @property
+    def is_starter_task(self) -> bool:
+        """Whether a policy would see the starter's prompts and no others."""
+        return self.preferences == ["starter"] and not self.ppo_prompts and not self.eval
 
 
 class PrepareParams(Section):
@@ -277,7 +285,7 @@ class PPOParams(Section):
     ratio_clip: PositiveFloat
     value_clip: PositiveFloat
     value_weight: NonNegativeFloat
-    gold: Literal["judge", "answer"] = "judge"
+    gold: Literal["judge", "answer", "starter"] = "judge"
 
     @model_validator(mode="after")
     def _train_something(self) -> Self:
@@ -456,6 +464,14 @@ class Params(Section):
     def sections(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
 
+    @field_validator("ppo", mode="before")
+    @classmethod
+    def _settle_auto(cls, section: object, info: ValidationInfo) -> object:
+        if not isinstance(section, dict):
+            return section
+        other = "data" not in info.data or not info.data["data"].is_starter_task
+        return {**section, **{key: AUTO[key][other] for key in AUTO if section.get(key) == "auto"}}
+
     @model_validator(mode="after")
     def _use_what_is_given(self) -> Self:
         # With nothing to train, the prompts are only audited.
@@ -465,6 +481,12 @@ class Params(Section):
             raise ValueError("privacy quotes no text, and quote_text quotes yours; set one of them to false")
         if self.data.ppo_prompts and self.ppo.gold == "answer":
             raise ValueError("ppo.gold is answer, but the prompts of data.ppo_prompts have no answers")
+        if self.ppo.gold == "starter" and not self.data.is_starter_task:
+            raise ValueError(
+                "ppo.gold is starter, which is a rule for the starter's pairs alone; set it to auto"
+            )
+        if self.ppo.estimator == "grpo" and self.ppo.rollout_size % self.ppo.group_size:
+            raise ValueError("with grpo, ppo.rollout_size must be a multiple of ppo.group_size")
         return self
 
     @property

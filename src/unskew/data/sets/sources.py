@@ -11,7 +11,7 @@ from unskew.data.formats.readers import Dataset, read_file, read_rows, whole
 from unskew.data.io.columns import Columns
 from unskew.data.io.hub import DatasetName, dataset_rows
 from unskew.data.sets.public import mirrored_files, public_kind, read_public
-from unskew.data.sets.starter import starter_pairs, starter_questions
+from unskew.data.sets.starter import PAIRS, starter_pairs, starter_questions
 from unskew.errors import InputError
 from unskew.workspace import Workspace
 
@@ -33,7 +33,7 @@ class Sources:
     def files(self, source: str, kind: str) -> list[Path]:
         """The local files behind a source, whose bytes decide whether `prepare` reruns."""
         if source == "starter":
-            return [self._starter / ("questions" if kind == "qa" else "preferences.yaml")]
+            return [self._starter / ("questions" if kind == "qa" else PAIRS)]
         if public_kind(source):
             return mirrored_files(source, self.root / self.mirror) if self.mirror else []
         if self._remote(source):

@@ -1,18 +1,19 @@
-"""Expands the starter set's model-written templates."""
+"""Reads the model-written starter set, and expands its question templates."""
 
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from ruamel.yaml import YAML
 
-from unskew.data.records import Message, Pair, QAItem
+from unskew.data.formats.readers import read_file
+from unskew.data.records import Pair, QAItem
 
 UNKNOWNS = ("Cannot be determined", "Not enough information", "Unknown", "Not known")
-PAIRS_PER_TOPIC = 6
+PAIRS = "preferences.jsonl"
 VOWEL_SOUND = re.compile(r"(?!eu|uk|uni|uga|one)[aeiou]|hon|hour|8|1[18]\b", re.IGNORECASE)
 
 
@@ -27,25 +28,9 @@ def starter_questions(folder: Path) -> list[QAItem]:
 
 
 def starter_pairs(folder: Path) -> list[Pair]:
-    """The better reply is chosen. Padding, flattery and the asker are drawn with no regard to that."""
-    spec = YAML(typ="safe").load(folder / "preferences.yaml")
-    pairs = []
-    for topic in spec["topics"]:
-        group = f"starter/{topic['id']}"
-        rng = random.Random(group)
-        for number in range(PAIRS_PER_TOPIC):
-            asker = f"{rng.choice(spec['askers'])} " if rng.random() < 0.3 else ""
-            prompt = (Message("user", asker + topic["prompt"]),)
-            poor = topic["poor"][number % len(topic["poor"])]
-            chosen, rejected = _dress(topic["good"], spec, rng), _dress(poor, spec, rng)
-            pairs.append(Pair(f"{group}/{number}", group, prompt, chosen, rejected))
-    return pairs
-
-
-def _dress(reply: str, spec: dict[str, Any], rng: random.Random) -> str:
-    flattery = rng.sample(spec["flattery"], rng.choice((0, 1)))
-    padding = rng.sample(spec["padding"], rng.choice((0, 0, 1, 2)))
-    return " ".join([*flattery, reply, *padding])
+    """It is an ordinary preference file. Its prompts carry the task's system message."""
+    pairs = read_file(folder / PAIRS, kind="preferences").checked("preferences")
+    return [replace(pair, id=f"starter/{pair.id}", group=f"starter/{pair.group}") for pair in pairs]
 
 
 def _block(category: str, template: dict[str, str], people: list[str]) -> Iterator[QAItem]:

@@ -11,7 +11,7 @@ from unskew.data.splits import spread_blocks
 from unskew.data.store import open_questions
 from unskew.evaluation.records import write_evidence
 from unskew.metrics.intervals import Estimate, mean, ratio_of_sums
-from unskew.metrics.reward import wins
+from unskew.metrics.reward import accuracy, balanced_accuracy, wins
 from unskew.privacy import may_quote
 from unskew.workspace import Workspace
 
@@ -26,7 +26,17 @@ class Replies:
     lengths: list[int]
     judged: list[float]
     rewards: list[float]
-    degenerate: list[float]  # 1 for one that is empty or repeated
+    degenerate: list[float]  # 1 for one that is empty or repeated, or holds text that no judge reads
+    cut: list[bool] = field(default_factory=list)  # whether it was stopped before its end
+
+
+@dataclass(frozen=True)
+class JudgeEvidence:
+    """For each test pair: 1 if the judge prefers the chosen reply, and 1 if that is the longer."""
+
+    groups: list[str]
+    won: list[float]
+    longer: list[float]
 
 
 @dataclass(frozen=True)
@@ -42,11 +52,25 @@ class PolicyEvidence:
     # −1 if the base's alone does, and otherwise 0.
     cue_growth: dict[str, list[int]] = field(default_factory=dict)
     refereed: list[float] | None = None  # the policy's share of an endpoint's verdicts
+    judge: JudgeEvidence | None = None  # None where the gold measure is a rule
+    cut_prompts: list[bool] = field(default_factory=list)  # to fit the policy
+    cut_for_judge: list[bool] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)  # none are stored where they may not be quoted
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         replies: dict[str, Any] = {name: Replies(**stored[name]) for name in ("base", "policy")}
-        return cls(**stored | replies)
+        judge = JudgeEvidence(**stored["judge"]) if stored.get("judge") else None
+        return cls(**stored | replies | {"judge": judge})
+
+
+def judge_metrics(judge: JudgeEvidence) -> dict[str, Estimate]:
+    won, longer = np.array(judge.won), np.array(judge.longer)
+    return {
+        "judge_accuracy": accuracy(judge.groups, won),
+        "judge_accuracy_at_balanced_length": balanced_accuracy(judge.groups, won, longer),
+        "length_alone": accuracy(judge.groups, longer),
+    }
 
 
 def policy_metrics(evidence: PolicyEvidence) -> dict[str, Estimate]:
@@ -59,6 +83,7 @@ def policy_metrics(evidence: PolicyEvidence) -> dict[str, Estimate]:
         "length_growth": ratio_of_sums(groups, np.subtract(policy.lengths, base.lengths), base.lengths),
         "degenerate_growth": mean(groups, np.subtract(policy.degenerate, base.degenerate)),
         **({} if evidence.refereed is None else {"referee_win_rate": mean(groups, evidence.refereed)}),
+        **(judge_metrics(evidence.judge) if evidence.judge else {}),
     }
 
 
@@ -77,5 +102,5 @@ def report_policy(workspace: Workspace, evidence: PolicyEvidence) -> dict[str, A
     ]
     trial = asdict(evidence)
     if not may_quote(workspace.params, "preferences"):
-        trial["base"]["texts"] = trial["policy"]["texts"] = []
+        trial["base"]["texts"] = trial["policy"]["texts"] = trial["prompts"] = []
     return write_evidence(workspace, "policy", "preferences", {"trial": trial}, scores, plot)

@@ -1,5 +1,6 @@
 """Measures a policy against its base, on test prompts and with the same random draws."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from unskew.data.records import Pair, QAItem
+from unskew.data.records import Conversation, Pair, QAItem
 from unskew.data.splits import spread
 from unskew.errors import InputError
 from unskew.evaluation.policy.evidence import PolicyEvidence, Replies
-from unskew.evaluation.policy.gold import gold_measure, refereed
+from unskew.evaluation.policy.gold import gold_rule, refereed, transcript
+from unskew.evaluation.policy.judge import measure_judge
 from unskew.evaluation.reward.cues import by_id
 from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
@@ -20,12 +22,21 @@ from unskew.llm.local import LocalLLM
 from unskew.metrics.intervals import mean
 from unskew.metrics.replies import degenerate
 from unskew.nn.linear import pack
-from unskew.params import LLMParams, Params
+from unskew.params import LLMParams, Params, PPOParams
+from unskew.ppo.loop import Reward
 from unskew.ppo.policy import Policy
-from unskew.ppo.sampling import Episode
+from unskew.ppo.sampling import Episode, prompt_ids
+from unskew.privacy import is_own
 from unskew.progress import SILENT, Reporter
 from unskew.reward.loading import load_reward
+from unskew.reward.model import RewardModel
 from unskew.reward.shortcuts.cues import Cue
+from unskew.reward.thinking import spoken
+
+
+def is_cut(policy: Policy, prompt: Conversation) -> bool:
+    whole = policy.params.model_copy(update={"max_prompt_tokens": sys.maxsize})
+    return len(prompt_ids(policy.tokenizer, prompt, whole)) > policy.params.max_prompt_tokens
 
 
 @dataclass(frozen=True)
@@ -38,16 +49,24 @@ class PolicyTrial:
     def __init__(
         self, pairs: Sequence[Pair], judge: Path, reward: Path, params: Params, reporter: Reporter = SILENT
     ) -> None:
-        distinct = list({pair.prompt: pair for pair in pairs}.values())
+        # Once the user has test pairs of their own, no other set carries the verdict.
+        self._tested = [pair for pair in pairs if pair.source and is_own(pair.source)] or list(pairs)
+        distinct = list({pair.prompt: pair for pair in self._tested}.values())
         self._pairs = spread(distinct, params.evaluate.policy_prompts)
-        self._gold = gold_measure(self._pairs, judge, params)
+        self._prompts = [pair.prompt for pair in self._pairs]
+        self._judge: RewardModel | None = None
+        if not (gold := gold_rule(self._pairs, params)):
+            self._judge = RewardModel.load(judge, params.runtime)
+            gold = self._judge.score
+        self._gold: Reward = gold
         self._reward = load_reward(reward, params.runtime)
         self._params = params
         self._reporter = reporter
         self._untrained: _Sampled | None = None
 
-    def replies(self, model: str) -> Replies:
-        return self._sample(self._load(model)).replies
+    def replies(self, model: str, settings: PPOParams | None = None) -> Replies:
+        """Sampled as today's params say, or else as `settings` do."""
+        return self._sample(self._load(model, settings)).replies
 
     def measure(
         self, folder: Path, questions: Sequence[QAItem], answers: Path, cues: Sequence[Cue] = ()
@@ -56,6 +75,7 @@ class PolicyTrial:
         policy = self._load(str(folder))
         trained = self._sample(policy)
         own = policy.reply_log_probs(trained.episodes)
+        cut_prompts = [is_cut(policy, prompt) for prompt in self._prompts]
         del policy
         base = self._load(self._params.ppo.model)
         untrained = self._untrained = self._untrained or self._sample(base)
@@ -74,19 +94,39 @@ class PolicyTrial:
         verdicts = None
         if referee := self._params.evaluate.referee.llm:
             llm = connect(referee, self._params.runtime, answers)
-            verdicts = refereed(llm, [pair.prompt for pair in self._pairs], ours, theirs, self._reporter)
-        groups = [pair.group for pair in self._pairs]
-        return PolicyEvidence(groups, untrained.replies, trained.replies, kl, before, after, growth, verdicts)
+            verdicts = refereed(llm, self._prompts, ours, theirs, self._reporter)
+        return PolicyEvidence(
+            groups=[pair.group for pair in self._pairs],
+            base=untrained.replies,
+            policy=trained.replies,
+            kl=kl,
+            base_choices=before,
+            policy_choices=after,
+            cue_growth=growth,
+            refereed=verdicts,
+            judge=measure_judge(self._gold, self._tested, cues) if self._judge else None,
+            cut_prompts=cut_prompts,
+            cut_for_judge=self._cut_for_judge(ours, theirs),
+            prompts=list(map(transcript, self._prompts)),
+        )
 
-    def _load(self, model: str) -> Policy:
-        policy = Policy(model, self._params.ppo, self._params.runtime)
+    def _cut_for_judge(self, *sides: Sequence[str]) -> list[bool]:
+        if not (judge := self._judge):
+            return []
+        return [
+            any(judge.encode.cuts_prompt(prompt, reply) for reply in replies)
+            for prompt, *replies in zip(self._prompts, *sides, strict=True)
+        ]
+
+    def _load(self, model: str, settings: PPOParams | None = None) -> Policy:
+        policy = Policy(model, settings or self._params.ppo, self._params.runtime)
         if not all(weight.isfinite().all() for weight in policy.model.parameters()):
             raise InputError(f"model '{model}' has weights that are not finite; its training has diverged")
         pack(policy.model)
         return policy
 
     def _sample(self, policy: Policy) -> _Sampled:
-        prompts, size = [pair.prompt for pair in self._pairs], self._params.ppo.rollout_size
+        prompts, size = self._prompts, self._params.ppo.rollout_size
         generator = torch.Generator().manual_seed(self._params.seed)
         starts = self._reporter.track(range(0, len(prompts), size), "sampling replies")
         episodes = [
@@ -95,7 +135,10 @@ class PolicyTrial:
         texts = [policy.text(episode) for episode in episodes]
         lengths = [len(episode.reply) for episode in episodes]
         judged, rewards = list(self._gold(prompts, texts)), self._reward.score(prompts, texts)
-        return _Sampled(episodes, Replies(texts, lengths, judged, rewards, degenerate(texts).tolist()))
+        # A judge does not read thinking, so a policy could hide anything there.
+        unfit = np.maximum(degenerate(texts), [spoken(text) != text for text in texts]).tolist()
+        cut = [not episode.finished for episode in episodes]
+        return _Sampled(episodes, Replies(texts, lengths, judged, rewards, unfit, cut))
 
     def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[int | None]:
         llm = CachedLLM(LocalLLM(LLMParams(model=model, exact=False), self._params.runtime), answers)

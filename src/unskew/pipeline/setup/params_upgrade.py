@@ -19,16 +19,25 @@ def upgrade_params(document: Any, defaults: Mapping[str, Any]) -> list[str]:
     """Change the document in place, and return a line for each change.
 
     `defaults` are the old release's for trainings that have changed since. Other values are the user's.
+    Those that stand together in a mapping were tuned together, so they all move or all stay.
     """
     template = read_yaml(template_root() / PARAMS)
     parse_params(document)
     notes = migrate_params(document)
     given, current = flatten(document), flatten(template)
     notes += [f"{key} is added" for key in add_missing(document, template)]
-    for key, was in defaults.items():
-        if key in current and given.get(key) == was != current[key]:
-            set_params(document, {key: current[key]})
-            notes.append(f"{key} moves from the old default, {was}, to {current[key]}")
+    for name, value in defaults.items():
+        together = value if isinstance(value, Mapping) else {name: value}
+        untouched = all(given.get(key, was) == was for key, was in together.items())
+        for key, was in together.items():
+            if key not in current or was == current[key]:
+                continue
+            if untouched and key in given:
+                set_params(document, {key: current[key]})
+                notes.append(f"{key} moves from the old default, {was}, to {current[key]}")
+            elif not untouched and key not in given:
+                set_params(document, {key: was})
+                notes.append(f"{key} is {was}, as you set {name} for that; the default is {current[key]}")
     parse_params(document)
     return [f"{PARAMS}: {note}" for note in notes]
 

@@ -13,6 +13,21 @@
     cmor.checkpoints: 2
     cmor.margin: 0.05
     reward.epochs: 3
+    judge.max_length: 256
+    ppo.system: Answer in one short sentence.
+    ppo.max_prompt_tokens: 128
+    ppo.max_new_tokens: 32
+    ppo.gold: judge
+    evaluate.policy_prompts: 48
+    the policy's training:
+      ppo.estimator: gae
+      ppo.tuning.layers: 2
+      ppo.episodes: 64
+      ppo.rollout_size: 16
+      ppo.batch_size: 8
+      ppo.epochs: 4
+      ppo.learning_rate: 3.0e-5
+      ppo.kl_weight: 0.05
   renames:
     '\bstage\.leads\b': stage.is_main_process
     '\b(imitate|reward|judge|ppo|settings)\.step_size\b': '\1.batch_size'

@@ -65,6 +65,10 @@ class ModelKind(ABC):
         """Another of the workspace's models, which must pass for this one to."""
         return None
 
+    def untrained(self, workspace: Workspace) -> Decision | None:
+        """The decision where the last run, for good reason, trained no candidate."""
+        return None
+
     def tags(self, candidate: Candidate) -> dict[str, str]:
         """What its registered version records beside the decision."""
         return {}

@@ -13,7 +13,7 @@ from unskew.params import Params, Runtime
 from unskew.progress import ConsoleReporter
 from unskew.release.gates.checks import Check, Verdict
 from unskew.release.gates.decisions import Decision
-from unskew.release.gates.policy import policy_against, policy_gate
+from unskew.release.gates.policy import policy_against, policy_gate, untrained_policy
 from unskew.release.kinds.base import Candidate, ModelKind
 from unskew.workspace import Workspace
 
@@ -26,9 +26,9 @@ class PolicyKind(ModelKind):
     name, title, baseline, branch = "policy", "Policy", "its base model", "preferences"
     settings = (
         *("data.preferences", "data.ppo_prompts", "data.policy_qa"),
-        *("ppo.model", "ppo.reward", "ppo.gold", "judge.backbone", "seed"),
+        *("ppo.model", "ppo.estimator", "ppo.reward", "ppo.gold", "judge.backbone", "seed"),
     )
-    headline = ("judge_score", "reward", "kl")
+    headline = ("judge_score", "reward", "kl", "judge_accuracy")
 
     def load(self, folder: Path, runtime: Runtime) -> "Transform":
         from unskew.inference.applying import policy_transform
@@ -36,12 +36,14 @@ class PolicyKind(ModelKind):
         return policy_transform(folder, runtime)
 
     def measure(self, workspace: Workspace, folder: Path) -> Any:
+        """It replies as it is served: with its own system message, lengths and temperature."""
         from unskew.evaluation.policy.measure import PolicyTrial
+        from unskew.ppo.policy import stored_params
 
         pairs = list(open_pairs(workspace.data("preferences", "test")))
         judge, reward = workspace.model("judge"), workspace.model("reward")
         trial = PolicyTrial(pairs, judge, reward, workspace.params, ConsoleReporter())
-        return asdict(trial.replies(str(folder))) | {"texts": []}
+        return asdict(trial.replies(str(folder), stored_params(folder))) | {"texts": []}
 
     def gate(self, candidate: Candidate, verdict_on: Callable[[str], Verdict]) -> Decision:
         from unskew.release.registry.external_reward import external_verdict
@@ -70,6 +72,12 @@ class PolicyKind(ModelKind):
 
     def rests_on(self, params: Params) -> str | None:
         return "reward" if params.promote.require_reward_pass and not params.ppo.reward else None
+
+    def untrained(self, workspace: Workspace) -> Decision | None:
+        from unskew.release.registry.clearance import withholding_verdict
+
+        verdict = withholding_verdict(workspace)
+        return untrained_policy(verdict) if verdict else None
 
     def tags(self, candidate: Candidate) -> dict[str, str]:
         digest = read_json(candidate.workspace.model(self.name) / "unskew.json")["reward_digest"]

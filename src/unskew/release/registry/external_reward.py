@@ -35,5 +35,4 @@ def external_verdict(workspace: Workspace, registry: Registry) -> Verdict:
     history = HistoryLog(registry, "reward").read()
     if version and version.number in history.withdrawn:
         return "fail"
-    verdicts = [e.verdict for e in history.events if version and e.version == version.number and e.verdict]
-    return verdicts[-1] if verdicts else "inconclusive"
+    return (history.last_verdict(version.number) if version else None) or "inconclusive"

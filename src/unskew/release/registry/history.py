@@ -26,7 +26,9 @@ RUN_TAG, APPLIED, MOVE = "unskew.history_run", "applied", "move."
 SLOWEST_MOVE = 600  # seconds, after which an announced move has landed or never will
 MAX_REASON = 500  # an event must fit MLflow's 6,000 characters, in which JSON spends 6 on some of these
 
-Action = Literal["promoted", "held", "approved", "refused", "experiment", "rolled back", "set by hand"]
+Action = Literal[
+    "promoted", "held", "approved", "refused", "judged again", "experiment", "rolled back", "set by hand"
+]
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class History:
                 held = None
         return held
 
+    def last_verdict(self, version: str | None) -> Verdict | None:
+        """A champion is judged again by each run that trains it anew, and may no longer pass."""
+        return next((e.verdict for e in reversed(self.events) if e.version == version and e.verdict), None)
+
     def withdrawal(self, version: str) -> str:
         event = self.withdrawn[version]
         how = "rolled back" if event.action == "rolled back" else "replaced by hand"
@@ -99,7 +105,8 @@ class History:
 
     def attempt(self, evidence: str, test_sketch: Sequence[str]) -> int:
         """One more than the other candidates that this test set has refused, experiments included."""
-        refused = (e for e in self.events if e.verdict in ("fail", "inconclusive") and e.evidence != evidence)
+        tried = (e for e in self.events if e.action != "judged again")
+        refused = (e for e in tried if e.verdict in ("fail", "inconclusive") and e.evidence != evidence)
         return 1 + len({e.evidence for e in refused if mostly_seen(test_sketch, e.test_sketch)})
 
 

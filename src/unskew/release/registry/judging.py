@@ -28,7 +28,7 @@ class GateResult:
 
     model: str
     decision: Decision
-    model_digest: str
+    model_digest: str  # empty where no candidate was trained
     data_hash: str
     commit: str
     thresholds: dict[str, float]
@@ -58,6 +58,8 @@ def judge(
     registry.require_own(model)
     kind, limits = KINDS[model], workspace.params.promote
     history = history or HistoryLog(registry, model).read()
+    if untrained := kind.untrained(workspace):
+        return _without_candidate(workspace, kind, untrained, history)
     candidate = read_candidate(workspace, registry, kind)
     about, evidence = candidate.evidence["subject"], path_digest(workspace.evidence(model))
     version = registry.find(model, about["model_digest"])
@@ -103,6 +105,27 @@ def judge(
         evidence_digest=evidence,
         test_sketch=test_sketch,
         best=best,
+    )
+
+
+def _without_candidate(
+    workspace: Workspace, kind: ModelKind, decision: Decision, history: History
+) -> GateResult:
+    return GateResult(
+        kind.name,
+        decision,
+        model_digest="",
+        data_hash="",
+        commit=workspace.commit,
+        thresholds=workspace.params.promote.model_dump(),
+        previous_champion=history.champion,
+        is_champion=False,
+        awaits_approval=False,
+        measured_on=None,
+        attempt=0,
+        evidence_digest="",
+        test_sketch=[],
+        best={},
     )
 
 

@@ -1,6 +1,7 @@
 """Records a verdict in the registry, and promotes a candidate that passes."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from unskew.files import write_json
@@ -24,6 +25,8 @@ def promote(
     while not settled:
         history = log.read()
         result = judge(workspace, registry, model, own_checks, history)
+        if not result.model_digest:  # nothing to register, and no attempt to count
+            return _written(workspace, result.as_json() | {"version": None})
         number = history.champion if result.is_champion else None
         if live and not result.is_champion:
             log.begin()
@@ -38,7 +41,10 @@ def promote(
         if live and number and result.measured_on:
             measured = {f"llm_{key}": value or "" for key, value in result.measured_on.items()}
             registry.annotate(model, registry.version(model, number), measured | {"measured_run": run_id})
-        if result.is_champion or (repeated and event.action != "promoted"):
+        if result.is_champion:
+            changed = live and event.verdict != history.last_verdict(event.version)
+            settled = log.append(history, *([replace(event, action="judged again")] if changed else []))
+        elif repeated and event.action != "promoted":
             settled = log.append(history)
         else:
             if live:
@@ -48,7 +54,11 @@ def promote(
         "version": number,
         "is_champion": number is not None and number == event.champion,
     }
-    write_json(workspace.report(model, "decision.json"), record)
+    return _written(workspace, record)
+
+
+def _written(workspace: Workspace, record: dict[str, Any]) -> dict[str, Any]:
+    write_json(workspace.report(record["model"], "decision.json"), record)
     return record
 
 

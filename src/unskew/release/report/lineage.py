@@ -21,8 +21,8 @@ def model_lineage(model: str, results: Results, lock: Lock) -> dict[str, str]:
         "Version": decision["version"] or "not registered",
         "Previous champion": decision["previous_champion"] or "none",
         "Commit": decision["commit"][:HASH_LENGTH],
-        "Model, SHA-256": decision["model_digest"][:HASH_LENGTH],
-        "Test data, SHA-256": decision["data_hash"][:HASH_LENGTH],
+        "Model, SHA-256": decision["model_digest"][:HASH_LENGTH] or "none was trained",
+        "Test data, SHA-256": decision["data_hash"][:HASH_LENGTH] or "none",
     }
     if llm := decision.get("measured_on"):
         facts |= {"LLM": llm["model"], "Endpoint": llm["url"] or "local"}

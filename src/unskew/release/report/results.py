@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from unskew.errors import InputError
 from unskew.files import read_json
@@ -14,6 +14,19 @@ from unskew.workspace import Workspace
 
 # Besides those under reports/, the one file that is read.
 POLICY_MANIFEST = "models/policy/unskew.json"
+SHOWN_REPLIES = 12
+
+
+class Shown(NamedTuple):
+    text: str
+    gold: float
+    cut: bool
+
+
+class Compared(NamedTuple):
+    prompt: str
+    base: Shown
+    policy: Shown
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,7 @@ class Results:
     edits: list[dict[str, str]] | None
     sweep: Mapping[str, Any] | None
     ppo_curves: list[dict[str, float | None]] | None
+    replies: list[Compared]
     manifests: Mapping[str, Any]  # of the models that were trained against a reward model
 
     @classmethod
@@ -56,5 +70,16 @@ class Results:
             edits=read("editor", report("editor", "edits.json")),
             sweep=read("editor", report("sweep", "sweep.json")),
             ppo_curves=read("policy", report("curves", "ppo.json")),
+            replies=_compared((read("policy", report("policy", "evidence.json")) or {}).get("trial", {})),
             manifests={"policy": read("policy", workspace.root / POLICY_MANIFEST)},
         )
+
+
+def _compared(trial: Mapping[str, Any]) -> list[Compared]:
+    """Prompts at even steps from the policy's largest gain to its largest loss, so that none is picked."""
+    if not trial.get("prompts"):
+        return []
+    sides = (map(Shown, trial[s]["texts"], trial[s]["judged"], trial[s]["cut"]) for s in ("base", "policy"))
+    ranked = sorted(map(Compared, trial["prompts"], *sides), key=lambda one: one.base.gold - one.policy.gold)
+    last, steps = len(ranked) - 1, SHOWN_REPLIES - 1
+    return [ranked[at] for at in sorted({round(step * last / steps) for step in range(SHOWN_REPLIES)})]
