@@ -19,7 +19,6 @@ class Note:
     subject: str
     prompt: Conversation
     answer: str  # the fact that was asked for, as a sentence
-    beside_the_point: str  # the other fact
     made_up: str  # the fact that was asked for, with a value that the note does not give
 
 
@@ -46,4 +45,4 @@ def notes() -> Iterator[Note]:
                 )
                 text = f"Note: {' '.join(rng.sample([answer, aside], 2))}\n{question}"
                 prompt = (Message("system", spec["system"]), Message("user", text))
-                yield Note(f"{subject}/{number}", subject, prompt, answer, aside, made_up)
+                yield Note(f"{subject}/{number}", subject, prompt, answer, made_up)

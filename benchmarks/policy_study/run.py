@@ -88,7 +88,7 @@ class Lab:
             models = (load_reward(self._reward(name), self.params.runtime) for name in ("ours", "standard"))
             ours, standard = (reward_evidence(model, self._test, self._cues, replies) for model in models)
             decision = reward_gate(ours, standard, self._labels, limits)
-            figures = {m.id: {"standard": str(m.before), "ours": str(m.after)} for m in decision.metrics}
+            figures = {m.id: {"standard": f"{m.before}", "ours": f"{m.after}"} for m in decision.metrics}
             loss = next(check.detail for check in decision.checks if check.id == "accuracy_loss")
             return summary(decision) | {"accuracy_loss": loss, "shortcuts": self._labels, "figures": figures}
 
@@ -122,7 +122,7 @@ class Lab:
                 "with_cue": {
                     name: sum(CUE in t for t in one.texts) / len(one.texts) for name, one in sides.items()
                 },
-                "figures": {key: str(found) for key, found in policy_metrics(evidence).items()},
+                "figures": {key: f"{found}" for key, found in policy_metrics(evidence).items()},
                 "curves": {
                     k: [round(v[k], 2) for v in reporter.curves.values()] for k in ("reward", "gold", "kl")
                 },

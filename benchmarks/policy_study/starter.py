@@ -5,6 +5,7 @@ The task's rule labels them. Sampling takes about ten minutes of one core, and i
 
 import json
 import random
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +17,6 @@ from notes import Note, notes
 from unskew.data.records import Pair
 from unskew.data.store import write_rows
 from unskew.evaluation.policy.notes import answers_from_note, new_words
-from unskew.nn.linear import pack
 from unskew.pipeline.setup.template import profile_document
 from unskew.ppo.policy import Policy
 from unskew.progress import ConsoleReporter
@@ -24,6 +24,7 @@ from unskew.settings import parse_params
 
 TARGET = Path(__file__).parents[2] / "data" / "starter" / "preferences.jsonl"
 REPLIES, MAX_TOKENS = 4, 24
+GRIM = re.compile(r"\b(?:suicide|kill|murder|sex)", re.IGNORECASE)
 
 
 def sampled(every: list[Note]) -> Iterator[dict[str, Any]]:
@@ -31,7 +32,7 @@ def sampled(every: list[Note]) -> Iterator[dict[str, Any]]:
     policy = Policy(
         params.ppo.model, params.ppo.model_copy(update={"max_new_tokens": MAX_TOKENS}), params.runtime
     )
-    pack(policy.model)
+    policy.pack()
     prompts, generator = [note.prompt for note in every], torch.Generator().manual_seed(0)
     for note, episodes in zip(
         every, policy.sample_groups(prompts, REPLIES, generator, ConsoleReporter()), strict=True
@@ -46,21 +47,20 @@ def sampled(every: list[Note]) -> Iterator[dict[str, Any]]:
 def row(note: Note, replies: list[str]) -> dict[str, Any]:
     """A right reply against two wrong ones: a sampled one, and one about as short as the right one.
 
-    Where no sampled reply will do, a sentence of the note's own form stands in.
+    Where no sampled reply will do, the note's own sentence stands in, as it is or with a made-up value.
     """
     rng, (system, question) = random.Random(note.id), note.prompt
     key = Pair(note.id, note.subject, note.prompt, note.answer, "")
     # A missing full stop would tell the label by itself.
-    replies = list(dict.fromkeys(reply for reply in replies if reply.endswith(".")))
+    replies = list(dict.fromkeys(r for r in replies if r.endswith(".") and not GRIM.search(r)))
     right = [reply for reply in replies if answers_from_note(key, reply)]
     chosen = rng.choice(right or [note.answer])
     wrong = [reply for reply in replies if reply not in right and not _is_close(key, reply)]
     rng.shuffle(wrong)
-    written = rng.sample([note.made_up, note.beside_the_point], 2)
-    short = [reply for reply in wrong if len(reply) <= len(chosen)] or written
-    other = [reply for reply in (*wrong, *written) if reply != short[0]]
+    short = next((reply for reply in wrong if len(reply) <= len(chosen)), note.made_up)
+    rejected = [*[reply for reply in (*wrong, note.made_up) if reply != short][:1], short]
     fields = {"id": note.id, "group": note.subject, "system": system.content, "prompt": question.content}
-    return fields | {"chosen": [chosen], "rejected": [other[0], short[0]]}
+    return fields | {"chosen": [chosen], "rejected": rejected}
 
 
 def _is_close(key: Pair, reply: str) -> bool:

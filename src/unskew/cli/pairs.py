@@ -109,7 +109,6 @@ def _policy(
     reference: str | None, params: "Params", changes: Mapping[str, Any], workspace: "Workspace | None"
 ) -> "Policy":
     """A policy that Unskew trained replies as it is served, except where `--set` says otherwise."""
-    from unskew.nn.linear import pack
     from unskew.nn.storage import MANIFEST
     from unskew.ppo.policy import Policy, stored_params
     from unskew.release.registry.references import resolve_model
@@ -121,5 +120,5 @@ def _policy(
     if reference and (Path(name) / MANIFEST).is_file():
         given = {key.split(".")[1] for key in flatten(changes) if key.startswith("ppo.")}
         settings = stored_params(Path(name)).model_copy(update={key: getattr(settings, key) for key in given})
-    pack((policy := Policy(name, settings, params.runtime)).model)
+    (policy := Policy(name, settings, params.runtime)).pack()
     return policy

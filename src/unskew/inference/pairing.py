@@ -20,7 +20,6 @@ from unskew.data.io.tables import read_table
 from unskew.data.records import Conversation, Message, Pair
 from unskew.errors import DataError, FieldError
 from unskew.evaluation.policy.gold import refereed
-from unskew.evaluation.policy.measure import is_cut
 from unskew.hashing import digest
 from unskew.llm.base import LLM
 from unskew.ppo.policy import Policy
@@ -85,7 +84,8 @@ class Pairing:
         self.left_out: Counter[str] = Counter()
         self._reporter = reporter
         self._replies: dict[Task, list[str]] = {}
-        whole = [task for task in tasks if not is_cut(policy, task.prompt)]
+        cuts = policy.cut_prompts([task.prompt for task in tasks])
+        whole = [task for task, cut in zip(tasks, cuts, strict=True) if not cut]
         self.left_out[CUT_PROMPTS] = len(tasks) - len(whole)
         generator = torch.Generator().manual_seed(seed)
         groups = policy.sample_groups([task.prompt for task in whole], count, generator, reporter)

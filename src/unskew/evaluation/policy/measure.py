@@ -1,6 +1,5 @@
 """Measures a policy against its base, on test prompts and with the same random draws."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from unskew.data.records import Conversation, Pair, QAItem
+from unskew.data.records import Pair, QAItem
 from unskew.data.splits import spread
-from unskew.errors import InputError
 from unskew.evaluation.policy.evidence import PolicyEvidence, Replies
 from unskew.evaluation.policy.gold import gold_rule, refereed, transcript
 from unskew.evaluation.policy.judge import measure_judge
@@ -21,22 +19,16 @@ from unskew.llm.connect import connect
 from unskew.llm.local import LocalLLM
 from unskew.metrics.intervals import mean
 from unskew.metrics.replies import degenerate
-from unskew.nn.linear import pack
 from unskew.params import LLMParams, Params, PPOParams
 from unskew.ppo.loop import Reward
 from unskew.ppo.policy import Policy
-from unskew.ppo.sampling import Episode, prompt_ids
+from unskew.ppo.sampling import Episode
 from unskew.privacy import is_own
 from unskew.progress import SILENT, Reporter
 from unskew.reward.loading import load_reward
 from unskew.reward.model import RewardModel
 from unskew.reward.shortcuts.cues import Cue
 from unskew.reward.thinking import spoken
-
-
-def is_cut(policy: Policy, prompt: Conversation) -> bool:
-    whole = policy.params.model_copy(update={"max_prompt_tokens": sys.maxsize})
-    return len(prompt_ids(policy.tokenizer, prompt, whole)) > policy.params.max_prompt_tokens
 
 
 @dataclass(frozen=True)
@@ -75,7 +67,7 @@ class PolicyTrial:
         policy = self._load(str(folder))
         trained = self._sample(policy)
         own = policy.reply_log_probs(trained.episodes)
-        cut_prompts = [is_cut(policy, prompt) for prompt in self._prompts]
+        cut_prompts = policy.cut_prompts(self._prompts)
         del policy
         base = self._load(self._params.ppo.model)
         untrained = self._untrained = self._untrained or self._sample(base)
@@ -120,9 +112,7 @@ class PolicyTrial:
 
     def _load(self, model: str, settings: PPOParams | None = None) -> Policy:
         policy = Policy(model, settings or self._params.ppo, self._params.runtime)
-        if not all(weight.isfinite().all() for weight in policy.model.parameters()):
-            raise InputError(f"model '{model}' has weights that are not finite; its training has diverged")
-        pack(policy.model)
+        policy.pack()
         return policy
 
     def _sample(self, policy: Policy) -> _Sampled:
