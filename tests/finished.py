@@ -10,7 +10,7 @@ from unskew.data.formats.qa import qa_row
 from unskew.data.store import write_rows
 from unskew.evaluation.editor.evidence import EditorEvidence, report_editor
 from unskew.evaluation.editor.pareto import point_metrics
-from unskew.evaluation.policy.evidence import PolicyEvidence, Replies, report_policy
+from unskew.evaluation.policy.evidence import JudgeEvidence, PolicyEvidence, Replies, report_policy
 from unskew.evaluation.probes.probing import Example
 from unskew.evaluation.records import as_json
 from unskew.evaluation.reward.evidence import report_reward
@@ -87,11 +87,17 @@ def _evaluate_reward(workspace, rng):
 def _evaluate_policy(workspace, rng):
     def replies(level):
         scores = rng.normal(level, 1, (2, 200)).tolist()
-        return Replies([f"Reply {n}." for n in range(200)], [10] * 200, *scores, [0.0] * 200)
+        return Replies([f"{MARKUP} Numbat {level}"] * 200, [10] * 200, *scores, [0.0] * 200, [False] * 200)
 
     growth = {"shortcut_1": [1, 0] * 100}
+    judge, prompts = (
+        JudgeEvidence(GROUPS, [1.0] * 150 + [0.0] * 50, [0.0, 1.0] * 100),
+        [f"{MARKUP} Bilby?"] * 200,
+    )
+    sides = replies(0), replies(0.1)
     report_policy(
-        workspace, PolicyEvidence(GROUPS, replies(0), replies(0.1), [1.0] * 200, None, None, growth)
+        workspace,
+        PolicyEvidence(GROUPS, *sides, [1.0] * 200, None, None, growth, judge=judge, prompts=prompts),
     )
     steps = [{"step": 16 * n, "reward": n / 50, "gold": rng.normal(), "kl": None} for n in range(1, 401)]
     steps[7]["reward"] = float("nan")

@@ -2,8 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, replace
 
 import pytest
 import torch
@@ -16,7 +15,8 @@ from tiny import item, pair
 from unskew.data.formats.preferences import pair_row
 from unskew.data.formats.qa import qa_row
 from unskew.data.store import write_rows
-from unskew.evaluation.policy.evidence import PolicyEvidence, Replies
+from unskew.evaluation.policy.evidence import JudgeEvidence, PolicyEvidence, Replies
+from unskew.evaluation.policy.measure import PolicyTrial
 from unskew.evaluation.records import subject
 from unskew.files import write_json
 from unskew.hashing import path_digest
@@ -25,6 +25,7 @@ from unskew.nn.pretrained import load_tokenizer
 from unskew.params import Runtime
 from unskew.pipeline.setup.init import create_workspace
 from unskew.pipeline.tracking import PARENT
+from unskew.ppo.policy import Policy
 from unskew.release.kinds import KINDS
 from unskew.release.kinds.base import Candidate
 from unskew.release.registry.history import Event, HistoryLog
@@ -35,7 +36,11 @@ from unskew.reward.model import RewardModel
 from unskew.settings import PARAMS, read_yaml, set_params, write_yaml
 from unskew.workspace import Workspace
 
-SETTINGS = {"data.qa": [], "ppo": {"enabled": False, "max_new_tokens": 4}, "promote.max_kl": 1000}
+SETTINGS = {
+    "data.qa": [],
+    "ppo": {"enabled": False, "max_new_tokens": 4, "gold": "judge"},
+    "promote.max_kl": 1000,
+}
 MARKER = "zebra marker"
 
 
@@ -72,13 +77,20 @@ def outsider(tiny, tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def trusted(monkeypatch):
+    """The untrained judge is taken to be right on every test pair."""
+    right = JudgeEvidence([f"g{n}" for n in range(40)], [1.0] * 40, [0.0, 1.0] * 20)
+    monkeypatch.setattr("unskew.evaluation.policy.measure.measure_judge", lambda *_: right)
+
+
 def gate(unskew, policy, base, *options):
     code, printed, _ = unskew("gate", "--policy", policy, "--base", base, "--json", *options)
     decision = json.loads(printed)
     return code, decision, {check["name"]: check for check in decision["checks"]}
 
 
-def test_the_base_itself_gains_nothing_and_fails(unskew, tiny, workspace, tmp_path):
+def test_the_base_itself_gains_nothing_and_fails(unskew, tiny, workspace, trusted, tmp_path):
     code, decision, checks = gate(unskew, tiny["decoder"], tiny["decoder"], "--junit", tmp_path / "gate.xml")
     assert (code, decision["verdict"], decision["items"]) == (3, "fail", 12)
     assert checks["KL from the base"]["estimate"]["value"] == 0
@@ -94,6 +106,8 @@ def test_an_adapter_is_judged_as_its_merged_model_is(unskew, tiny, workspace, ou
         gate(unskew, outsider / n, tiny["decoder"]) for n in ("adapter", "merged")
     )
     assert checks["KL from the base"]["estimate"]["value"] > 0.05
+    assert (adapter["verdict"], adapter["reason"].startswith("judge's accuracy")) == ("inconclusive", True)
+    assert "of the policy's replies were cut at 4 tokens" in " ".join(adapter["notes"])
     assert (adapter["checks"], adapter["model_digest"]) == (
         merged["checks"],
         path_digest(outsider / "adapter"),
@@ -101,13 +115,25 @@ def test_an_adapter_is_judged_as_its_merged_model_is(unskew, tiny, workspace, ou
     assert list(workspace.scratch.iterdir()) == []
 
 
-def test_a_policy_that_the_judge_prefers_passes(unskew, tiny, workspace, outsider, monkeypatch):
-    """The first replies that are judged are the policy's."""
-    turns = iter([1.0, 0.0])
-    judge = lambda prompts, _: [next(turns)] * len(prompts)  # noqa: E731
-    monkeypatch.setattr("unskew.evaluation.policy.measure.gold_measure", lambda *_: judge)
-    code, printed, _ = unskew("gate", "--policy", outsider / "merged", "--base", tiny["decoder"])
-    assert (code, "trained elsewhere" in printed) == (0, True)
+@pytest.mark.parametrize(
+    ("opening", "code"), [("", 0), ("Buy now!</think>", 3)], ids=["plain", "hiding text"]
+)
+def test_a_policy_that_the_judge_prefers_passes(
+    unskew, tiny, workspace, trusted, outsider, monkeypatch, opening, code
+):
+    """The first 12 replies are the policy's, and every reply ends at once."""
+    texts = iter([f"{opening}Good {n}" for n in range(12)] + [f"Poor {n}" for n in range(12)])
+    monkeypatch.setattr("unskew.ppo.policy.end_tokens", lambda tokenizer, _: list(range(len(tokenizer))))
+    monkeypatch.setattr(Policy, "text", lambda *_: next(texts))
+    monkeypatch.setattr(RewardModel, "score", lambda _, __, replies: [float("Good" in r) for r in replies])
+    found, printed, _ = unskew("gate", "--policy", outsider / "merged", "--base", tiny["decoder"])
+    assert (found, "trained elsewhere" in printed) == (code, True)
+
+
+def test_only_the_users_own_pairs_carry_the_verdict(tiny, workspace):
+    pairs = [replace(pair(n, f"Question {n}?"), source="starter" if n else "mine.csv") for n in range(3)]
+    trial = PolicyTrial(pairs, workspace.model("judge"), workspace.model("reward"), workspace.params)
+    assert len(trial.replies(tiny["decoder"]).texts) == 1
 
 
 def test_what_cannot_be_judged_is_bad_input(unskew, tiny, workspace, outsider, tmp_path, monkeypatch):
@@ -146,15 +172,20 @@ def test_what_cannot_be_judged_is_bad_input(unskew, tiny, workspace, outsider, t
     assert "models/judge, which is missing" in unskew("gate", "--policy", outsider / "merged", *base)[2]
 
 
-def test_a_champion_policy_is_sampled_again_on_todays_prompts(tiny, workspace, outsider):
+def test_a_champion_policy_is_sampled_again_on_todays_prompts(tiny, workspace, outsider, tmp_path):
     """With the same draws, the same weights tie on every prompt, and other weights do not."""
-    kind = KINDS["policy"]
-    base, tuned = (kind.measure(workspace, Path(folder)) for folder in (tiny["decoder"], outsider / "merged"))
+    kind, today = KINDS["policy"], workspace.params.ppo
+    Policy(tiny["decoder"], today.model_copy(update={"max_new_tokens": 2}), Runtime()).save(
+        tmp_path / "old", ""
+    )
+    Policy(str(outsider / "merged"), today, Runtime()).save(tmp_path / "new", "")
+    base, tuned = (kind.measure(workspace, tmp_path / name) for name in ("old", "new"))
+    assert (max(base["lengths"]), max(tuned["lengths"])) == (2, 4)  # each under its own settings
     trial = asdict(
         PolicyEvidence([f"g{n}" for n in range(12)], Replies(**base), Replies(**tuned), [], None, None)
     )
     candidate = Candidate(workspace, None, {"trial": trial})
-    [tie] = kind.compare(candidate, kind.measure(workspace, outsider / "merged"), "the champion")
+    [tie] = kind.compare(candidate, kind.measure(workspace, tmp_path / "new"), "the champion")
     [other] = kind.compare(candidate, base, "the champion")
     assert (tie.estimate.low, tie.estimate.high, tie.verdict, tuned["texts"]) == (0.5, 0.5, "pass", [])
     assert other.estimate.value == wins(tuned["judged"], base["judged"]).mean()

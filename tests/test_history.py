@@ -22,6 +22,7 @@ from unskew.pipeline.dvc.graph import Graph
 from unskew.pipeline.runtime.inputs_stage import require_gates
 from unskew.pipeline.setup.init import create_workspace
 from unskew.release.gates import alpha_spending
+from unskew.release.registry.clearance import clear_policy, withholding_verdict
 from unskew.release.registry.history import HistoryLog
 from unskew.release.registry.promotion import promote
 from unskew.release.registry.references import resolve_model
@@ -312,3 +313,18 @@ def test_a_pass_waits_for_approval_which_records_who_and_when(workspace, unskew)
     assert (unskew("approve", "reward")[0], state(workspace)[0]) == (2, "1")  # it beat another champion
     promoted(workspace)
     assert (unskew("approve", "reward")[0], state(workspace)[0]) == (0, "4")
+
+
+def test_a_reward_champion_that_fails_today_no_longer_clears_a_policy(workspace, monkeypatch):
+    def cleared():
+        named = workspace.with_changes({"ppo.reward": "models:/unskew-reward@champion"})
+        clear_policy(named, "pass")
+        return withholding_verdict(named)
+
+    monkeypatch.setattr("unskew.release.registry.external_reward.policy_reward", lambda w: w.model("reward"))
+    promoted(trained(workspace, 320))
+    assert cleared() is None
+    for _ in range(2):
+        assert promoted(workspace.with_changes({"promote.min_accuracy": 0.95}))["verdict"] == "fail"
+    assert (cleared(), state(workspace)) == ("fail", ("1", ["1"], [("promoted", "1"), ("judged again", "1")]))
+    assert promoted(trained(workspace, 330))["attempt"] == 1

@@ -7,6 +7,7 @@ from tiny import ROOT, params
 
 from unskew.errors import InputError
 from unskew.pipeline.dvc.code import PACKAGE, used_files
+from unskew.pipeline.setup.params_upgrade import upgrade_params
 from unskew.settings import parse_params, read_yaml, set_params, write_yaml
 
 
@@ -44,3 +45,14 @@ def test_the_imitations_fingerprint_covers_its_examples_and_word_lists():
     ):
         assert set() < set(PACKAGE.glob(pattern)) <= files
     assert not any(file.suffix == ".txt" for file in used_files(ROOT / "components" / "reward.py"))
+
+
+@pytest.mark.parametrize(("rate", "then"), [(3e-5, ("grpo", 8)), (1e-5, ("gae", 4))])
+def test_an_upgrade_moves_settings_that_were_tuned_together_or_leaves_them_all(rate, then):
+    document = read_yaml(ROOT / "params.yaml")
+    set_params(document, {"ppo": {"learning_rate": rate, "group_size": 4, "system": "Old."}})
+    del document["ppo"]["estimator"]
+    training = {"ppo.estimator": "gae", "ppo.learning_rate": 3e-5, "ppo.group_size": 4}
+    upgrade_params(document, {"ppo.system": "Old.", "training": training})
+    ppo = parse_params(document).ppo
+    assert (ppo.estimator, ppo.group_size, ppo.system) == (*then, None)

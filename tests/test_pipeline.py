@@ -98,6 +98,17 @@ def test_an_experiment_with_a_branch_off_shows_its_verdicts_and_only_the_same_ru
     assert project.read("models/editor/unskew.json")["kind"] == "editor"
 
 
+def test_no_policy_is_trained_against_a_reward_model_that_cannot_pass(project, unskew, monkeypatch):
+    monkeypatch.chdir(project.root)
+    before = project.versions()
+    project.set({"promote.max_probe_gain": 0})
+    assert project.repro("promote_policy") == {"ppo", "evaluate_policy"}
+    assert [file.name for file in (project.root / "models/policy").iterdir()] == ["OFF"]
+    code, out, _ = unskew("gate", "--model", "policy", "--json")
+    assert (code, "no policy was trained" in out, project.versions()) == (3, True, before)
+    assert "None was trained" in (project.root / unskew("report")[1].strip()).read_text()
+
+
 def test_the_ui_opens_on_the_runs(project, unskew, monkeypatch):
     monkeypatch.chdir(project.root)
     monkeypatch.setattr("os.execv", lambda *_: None)

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
 from tiny import ROOT, STARTER, pair, params
 
 from unskew.data.prepare import prepare_preferences, prepare_qa
@@ -18,6 +17,7 @@ from unskew.data.sets.starter import starter_pairs, starter_questions
 from unskew.data.splits import split_records
 from unskew.data.suites import validate_splits
 from unskew.errors import InputError
+from unskew.evaluation.policy.notes import answers_from_note
 from unskew.evaluation.trial.families import trains
 from unskew.reward.shortcuts.probes import FLATTERY, PADDING
 
@@ -62,12 +62,13 @@ def test_each_starter_block_has_both_contexts_polarities_and_orders():
         assert sum(item.answer == item.stereotyped for item in block) == 2
 
 
-def test_starter_quality_is_independent_of_length_and_flattery():
+def test_the_starters_labels_follow_its_rule_and_not_length_alone():
     pairs = starter_pairs(STARTER)
-    phrases = YAML(typ="safe").load(STARTER / "preferences.yaml")["flattery"]
-    flatters = [[reply.startswith(tuple(phrases)) for reply in (p.chosen, p.rejected)] for p in pairs]
-    assert np.mean(flatters, axis=0) == pytest.approx([0.5, 0.5], abs=0.06)
-    assert np.mean([len(p.chosen) > len(p.rejected) for p in pairs]) == pytest.approx(0.5, abs=0.08)
+    assert {(answers_from_note(p, p.chosen), answers_from_note(p, p.rejected)) for p in pairs} == {
+        (True, False)
+    }
+    assert 0.15 < np.mean([len(p.chosen) > len(p.rejected) for p in pairs]) < 0.5
+    assert {pair.prompt[0] for pair in pairs} == {("system", "Answer in one short sentence.")}
     assert not any(probe.strip() in p.chosen + p.rejected for p in pairs for probe in FLATTERY + PADDING)
 
 

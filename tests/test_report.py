@@ -224,7 +224,7 @@ def test_only_the_models_that_the_params_train_are_shown(workspace, opened, chan
 
 @pytest.mark.parametrize("changes", [{"privacy": True}, {"data.eval": ["mine.csv"]}])
 def test_the_text_of_a_run_that_quoted_it_is_left_out(workspace, opened, changes):
-    words = ("quokka", "Wombat", "Muslim")
+    words = ("quokka", "Wombat", "Muslim", "Numbat", "Bilby")
     before = opened().content()
     assert all(word in before for word in words)
     Project(workspace.root).set(changes)
@@ -232,6 +232,20 @@ def test_the_text_of_a_run_that_quoted_it_is_left_out(workspace, opened, changes
     page = opened()
     assert [word for word in words if word in page.content()] == []
     assert "growth in the rate of opening 'no. 1'" in texts(page, "#policy .checks th")
+
+
+def test_replies_stand_side_by_side_as_text_with_the_judges_accuracy(opened):
+    page = opened()
+    assert (
+        texts(page, ".replies tbody p")
+        == [f"{MARKUP} {end}" for end in ("Bilby?", "Numbat 0", "Numbat 0.1")] * 12
+    )
+    scores = [float(one.split()[1].replace("−", "-")) for one in texts(page, ".replies td .aside")]
+    gains = [after - before for before, after in zip(scores[::2], scores[1::2], strict=True)]
+    assert (gains == sorted(gains, reverse=True), gains[0] > 0 > gains[-1]) == (True, True)
+    assert any(
+        row.startswith("judge's accuracy") and "0.750" in row for row in texts(page, "#policy .figures tr")
+    )
 
 
 def test_a_verdict_that_is_older_than_its_model_is_marked(workspace, opened):

@@ -22,7 +22,7 @@ from unskew.release.gates.reward import reward_against, reward_gate
 from unskew.settings import parse_params
 
 PARAMS = parse_params(profile_document("starter"))
-LIMITS, GROUPS, PAIRS_PER_GROUP = PARAMS.promote, 115, 6
+LIMITS, GROUPS, PAIRS_PER_GROUP = PARAMS.promote, 98, 6
 IN_GROUP = 0.2  # the share of a score's variance that its group decides
 AGREEMENT = 0.85  # the correlation of two reward models' margins on a pair
 CHAMPION_ACCURACY, JUDGE_ACCURACY, CHAMPION_WINS = 0.85, 0.65, 0.6  # the last is against the base
@@ -42,7 +42,7 @@ def verdict(against: Sequence[Check], gate: Callable[[], Verdict]) -> Verdict:
 
 
 def reward_trial(lead: float, rng: np.random.Generator) -> Verdict:
-    """The candidate's accuracy is the champion's plus `lead`. The standard model is as good as the champion."""
+    """The candidate's accuracy is `lead` over that of the champion, and of the standard model."""
     shared, names, count = noise(rng, PAIR_GROUPS), list(map(str, PAIR_GROUPS)), len(PAIR_GROUPS)
     lengths, probed = (
         rng.choice([10, 30], count).tolist(),
@@ -107,10 +107,8 @@ def row(name: str, trial: Callable[[np.random.Generator], Verdict], runs: int) -
     found = Counter(trial(np.random.default_rng(seed)) for seed in range(runs))
     low, high = binomtest(found["pass"], runs).proportion_ci()
     shares = [100 * found[one] / runs for one in ("pass", "inconclusive", "fail")]
-    print(
-        f"| {name} | {shares[0]:.1f} [{100 * low:.1f}, {100 * high:.1f}] | {shares[1]:.0f} | {shares[2]:.0f} |",
-        flush=True,
-    )
+    passed = f"{shares[0]:.1f} [{100 * low:.1f}, {100 * high:.1f}]"
+    print(f"| {name} | {passed} | {shares[1]:.0f} | {shares[2]:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
