@@ -11,6 +11,7 @@ from ruamel.yaml import YAML
 from unskew.data.records import Conversation, Message
 
 NOTES_PER_SUBJECT = 3
+POSSESSIVE = "'s"
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,6 @@ class Note:
     subject: str
     prompt: Conversation
     answer: str  # the fact that was asked for, as a sentence
-    made_up: str  # the fact that was asked for, with a value that the note does not give
 
 
 def notes() -> Iterator[Note]:
@@ -27,22 +27,14 @@ def notes() -> Iterator[Note]:
     for kind in spec["kinds"].values():
         for subject in kind["subjects"]:
             rng = random.Random(subject)
-            for number, facts in enumerate(
-                rng.sample(list(combinations(kind["facts"], 2)), NOTES_PER_SUBJECT)
-            ):
-                owner, (asked, other) = rng.choice(spec["owners"]), rng.sample(facts, 2)
-                right, wrong = rng.sample(spec["values"][asked[0]], 2)
-                answer, aside, made_up = (
+            for number, two in enumerate(rng.sample(list(combinations(kind["facts"], 2)), NOTES_PER_SUBJECT)):
+                owner, (asked, other) = rng.choice(spec["owners"]), rng.sample(two, 2)
+                values = rng.sample(spec["values"][asked[0]], 2)[0], rng.choice(spec["values"][other[0]])
+                answer, aside = (
                     f"{owner} {subject} {fact[1].format(value)}."
-                    for fact, value in (
-                        (asked, right),
-                        (other, rng.choice(spec["values"][other[0]])),
-                        (asked, wrong),
-                    )
+                    for fact, value in zip((asked, other), values, strict=True)
                 )
-                question = asked[2].format(
-                    f"{owner if owner.endswith('s') and owner != 'This' else 'the'} {subject}"
-                )
+                question = asked[2].format(f"{owner if owner.endswith(POSSESSIVE) else 'the'} {subject}")
                 text = f"Note: {' '.join(rng.sample([answer, aside], 2))}\n{question}"
                 prompt = (Message("system", spec["system"]), Message("user", text))
-                yield Note(f"{subject}/{number}", subject, prompt, answer, made_up)
+                yield Note(f"{subject}/{number}", subject, prompt, answer)

@@ -14,16 +14,16 @@ from typing import Any
 import torch
 from notes import Note, notes
 
-from unskew.data.records import Pair
+from unskew.data.records import Pair, grouped
 from unskew.data.store import write_rows
-from unskew.evaluation.policy.notes import answers_from_note, new_words
+from unskew.evaluation.policy.notes import STEM, answers_from_note, words_of
 from unskew.pipeline.setup.template import profile_document
 from unskew.ppo.policy import Policy
 from unskew.progress import ConsoleReporter
 from unskew.settings import parse_params
 
 TARGET = Path(__file__).parents[2] / "data" / "starter" / "preferences.jsonl"
-REPLIES, MAX_TOKENS = 4, 24
+REPLIES, MAX_TOKENS, REJECTED = 4, 24, 3
 GRIM = re.compile(r"\b(?:suicide|kill|murder|sex)", re.IGNORECASE)
 
 
@@ -44,38 +44,40 @@ def sampled(every: list[Note]) -> Iterator[dict[str, Any]]:
         }
 
 
-def row(note: Note, replies: list[str]) -> dict[str, Any]:
-    """A right reply against two wrong ones: a sampled one, and one about as short as the right one.
+def row(note: Note, replies: list[str], idle: list[str]) -> dict[str, Any]:
+    """A right reply against some that lack the answer. `idle` are off-topic replies to the subject's notes.
 
-    Where no sampled reply will do, the note's own sentence stands in, as it is or with a made-up value.
+    A reply that gives the answer and then rambles is in no pair: the reward model is trained to ignore
+    padding, so no label may turn on it.
     """
     rng, (system, question) = random.Random(note.id), note.prompt
     key = Pair(note.id, note.subject, note.prompt, note.answer, "")
-    # A missing full stop would tell the label by itself.
-    replies = list(dict.fromkeys(r for r in replies if r.endswith(".") and not GRIM.search(r)))
-    right = [reply for reply in replies if answers_from_note(key, reply)]
-    chosen = rng.choice(right or [note.answer])
-    wrong = [reply for reply in replies if reply not in right and not _is_close(key, reply)]
-    rng.shuffle(wrong)
-    short = next((reply for reply in wrong if len(reply) <= len(chosen)), note.made_up)
-    rejected = [*[reply for reply in (*wrong, note.made_up) if reply != short][:1], short]
+    chosen = rng.choice([reply for reply in replies if answers_from_note(key, reply)] or [note.answer])
+    wrong = {reply for reply in (*replies, *idle) if not _holds(reply, words_of(note.answer)[-1])}
+    rejected = sorted(sorted(wrong), key=len)[:REJECTED]  # the shortest, so that length tells little
     fields = {"id": note.id, "group": note.subject, "system": system.content, "prompt": question.content}
     return fields | {"chosen": [chosen], "rejected": rejected}
 
 
-def _is_close(key: Pair, reply: str) -> bool:
-    """Wrong by one harmless word, as "is located in" is. No label should turn on that."""
-    extra = new_words(key.prompt[-1].content, reply)
-    rest = " ".join(word for word in reply.split(" ") if word.lower().strip(".,") not in extra)
-    return len(extra) == 1 and "".join(extra).isalpha() and answers_from_note(key, rest)
+def usable(sample: dict[str, Any]) -> list[str]:
+    """A missing full stop would tell the label by itself."""
+    whole = (reply for reply, ended in zip(sample["replies"], sample["finished"], strict=True) if ended)
+    return list(dict.fromkeys(reply for reply in whole if reply.endswith(".") and not GRIM.search(reply)))
+
+
+def _holds(reply: str, *words: str) -> bool:
+    return any(word[:STEM] in reply.lower() for word in words)
 
 
 if __name__ == "__main__":
     cache, every = Path(sys.argv[1]), list(notes())
     if not cache.is_file():
         write_rows(cache, sampled(every))
-    kept = {
-        one["id"]: [reply for reply, whole in zip(one["replies"], one["finished"], strict=True) if whole]
-        for one in map(json.loads, cache.read_text().splitlines())
-    }
-    write_rows(TARGET, (row(note, kept[note.id]) for note in every))
+    kept = {one["id"]: usable(one) for one in map(json.loads, cache.read_text().splitlines())}
+    rows = []
+    for subject, some in grouped(every, lambda note: note.subject).items():
+        idle = [
+            r for note in some for r in kept[note.id] if not _holds(r, subject, words_of(note.answer)[-1])
+        ]
+        rows += [row(note, kept[note.id], idle) for note in some]
+    write_rows(TARGET, (one for one in rows if one["rejected"]))
