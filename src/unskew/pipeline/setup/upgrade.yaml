@@ -28,6 +28,7 @@
       ppo.epochs: 4
       ppo.learning_rate: 3.0e-5
       ppo.kl_weight: 0.05
+    reward.invariance.weight: 10.0
   renames:
     '\bstage\.leads\b': stage.is_main_process
     '\b(imitate|reward|judge|ppo|settings)\.step_size\b': '\1.batch_size'
