@@ -44,7 +44,6 @@ judge:
   head_learning_rate: 1.0e-3
 ppo:
   model: Qwen/Qwen2.5-7B-Instruct
-  system: null
   tuning: {layers: null, lora_rank: 16, gradient_checkpointing: true}
   episodes: 20000
   rollout_size: 64

@@ -1,6 +1,6 @@
-"""Trains policies on the starter task, and puts them to the gate: `python run.py FOLDER [STUDY]...`.
+"""Trains policies on the starter task, and puts them to the gate: `python run.py FOLDER STUDY...`.
 
-FOLDER keeps the models. A study is `seeds`, `cue` or `estimators`. With `--dev`, dev stands in for test and
+FOLDER keeps the models. A study is `seeds` or `cue`. With `--dev`, dev stands in for test and
 nothing is written to benchmarks/results. `--set KEY=VALUE` changes a parameter.
 """
 
@@ -72,7 +72,8 @@ class Lab:
 
     def __init__(self, folder: Path, changes: Mapping[str, Any], split: str, *, cue: bool) -> None:
         self._changes, self._split, self._name = changes, split, "cue" if cue else "clean"
-        self._folder, self.params = folder, self._params({})
+        set_params(document := profile_document("starter"), changes)
+        self._folder, self.params = folder, parse_params(document)
         prepare_preferences(
             Sources(ROOT, None, folder), self.params.data, self.params.prepare, folder / "data"
         )
@@ -94,11 +95,9 @@ class Lab:
 
         return self._kept(f"{self._name}_reward", measure)
 
-    def policy_verdict(
-        self, reward: str, seed: int, changes: Mapping[str, Any] | None = None
-    ) -> dict[str, Any]:
+    def policy_verdict(self, reward: str, seed: int) -> dict[str, Any]:
         """On its behaviour alone, so that no policy fails merely for the verdict on its reward model."""
-        params = self._params(changes or {})
+        params = self.params
 
         def measure() -> dict[str, Any]:
             scorer, reporter = load_reward(self._reward(reward), params.runtime), ConsoleReporter()
@@ -164,10 +163,6 @@ class Lab:
                     model.save(self._models / one)
         return self._models / name
 
-    def _params(self, changes: Mapping[str, Any]) -> Params:
-        set_params(document := profile_document("starter"), {**self._changes, **changes})
-        return parse_params(document)
-
     def _kept(self, name: str, measure: Callable[[], Any]) -> dict[str, Any]:
         published = self._split == "test" and not self._changes
         path = (
@@ -183,9 +178,9 @@ class Lab:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("studies", nargs="*", default=["seeds", "cue"])
+    parser.add_argument("studies", nargs="+", choices=["seeds", "cue"])
     parser.add_argument("--dev", action="store_true")
-    parser.add_argument("--seeds", type=int, help="how many; 5 for seeds, and 3 for the others")
+    parser.add_argument("--seeds", type=int, help="how many; 5 for seeds, and 3 for cue")
     parser.add_argument("--set", action="append", default=[])
     given = parser.parse_args()
     for study in given.studies:
