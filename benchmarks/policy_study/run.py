@@ -26,7 +26,6 @@ from unskew.evaluation.reward.cues import by_id
 from unskew.evaluation.reward.measure import reward_evidence
 from unskew.files import read_json, write_json
 from unskew.hashing import digest, fraction
-from unskew.params import Params
 from unskew.pipeline.setup.template import profile_document
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
