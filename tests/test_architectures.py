@@ -9,6 +9,7 @@ from tiny import GAE, pair, params
 from torch.testing import assert_close
 
 from unskew.errors import InputError
+from unskew.nn.agreement import mismatch, own_output
 from unskew.nn.layers import SplitModel
 from unskew.nn.pretrained import load_tokenizer
 from unskew.params import Runtime, Tuning
@@ -205,6 +206,20 @@ def test_every_fast_path_gives_way_where_it_is_wrong(build, monkeypatch, caplog)
     assert_close(
         (rollout.log_probs[rollout.mask], rollout.reference[rollout.mask]), (expected,) * 2, **WITHIN
     )
+
+
+@pytest.mark.parametrize("kind", ["granite", "gemma4", "qwen3_5"])
+def test_bfloat16_is_checked_as_closely_as_float32(build, kind):
+    settings = params({"ppo": GAE | {"estimator": "grpo", "group_size": 2, "max_new_tokens": 2}}).ppo
+    policy = Policy(build(kind), settings, Runtime(device="cpu", dtype="bfloat16"))
+    assert policy.decoder is (SharedCacheDecoder if kind in SHARE_A_CACHE else CachedDecoder)
+
+    def logits():
+        return policy.model(torch.arange(100, 108)[None]).logits
+
+    assert mismatch(policy.model, lambda: 1.001 * logits(), own_output(policy.model, logits))
+    networks = Networks(policy)
+    assert backward(networks, rolled_out(networks), range(4))["clipped"] == 0
 
 
 def test_what_cannot_be_a_policy_is_refused_at_load(build, tiny):

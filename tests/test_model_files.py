@@ -14,9 +14,9 @@ from unskew.data.records import Message
 from unskew.errors import InputError
 from unskew.files import read_json, write_json
 from unskew.nn import hub
-from unskew.nn.layers import SplitModel
+from unskew.nn.layers import SplitModel, share_frozen_layers
 from unskew.nn.pretrained import chat_prompt_ids, load_tokenizer
-from unskew.params import Runtime
+from unskew.params import Runtime, Tuning
 from unskew.ppo.policy import Policy
 from unskew.ppo.stock import write_causal_lm
 from unskew.reward.model import RewardModel
@@ -119,6 +119,20 @@ def test_lora_in_bfloat16_keeps_its_whole_update(tiny, tmp_path, name):
     again.model = SplitModel(again.model, params({"ppo": GAE}).ppo.tuning).finish()
     again.save(folder, "")
     assert not (folder / "adapter").exists()  # it would no longer lead from the base to these weights
+
+
+def test_a_reward_model_keeps_its_adapter_beside_a_policy_with_the_same_weights(tiny):
+    reward = RewardModel(tiny["decoder"], None, 64, Runtime(device="cpu", dtype="bfloat16"))
+    split = SplitModel(reward.backbone, Tuning(**LORA))
+    for weight in reward.backbone.parameters():
+        if weight.requires_grad:
+            weight.data.fill_(0.1)
+    reward.backbone = split.finish()
+    before = reward.score([pair().prompt], ["Boil it."])
+    policy = policy_of(tiny["decoder"], "bfloat16")
+    share_frozen_layers(policy.model, Tuning(**LORA | {"layers": 1}), reward.backbone)
+    assert reward.backbone.layers[0] is policy.model.model.layers[0]
+    assert reward.score([pair().prompt], ["Boil it."]) == before
 
 
 def with_template(tiny, folder, template):

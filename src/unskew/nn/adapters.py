@@ -74,15 +74,17 @@ def absorb_adapter(model: Any) -> None:
             hook.remove()
 
 
-def merged_weights(model: Any) -> dict[str, Tensor]:
-    """In float32 and on the CPU, those of the layers that an adapter is applied beside."""
+def adapted_layers(model: Any) -> dict[str, Any]:
+    """By name, the layers that an adapter is applied beside, and whose weights are thus not all they do."""
     adapter = getattr(model, "kept_adapter", None)
-    layers = (
-        {name: model.get_submodule(name) for name in adapter.factors} if adapter and adapter.hooks else {}
-    )
+    return {name: model.get_submodule(name) for name in adapter.factors} if adapter and adapter.hooks else {}
+
+
+def merged_weights(model: Any) -> dict[str, Tensor]:
+    """In float32 and on the CPU, those of the adapted layers."""
     return {
         f"{name}.weight": (layer.weight.float() + model.kept_adapter.update(name, layer)).cpu()
-        for name, layer in layers.items()
+        for name, layer in adapted_layers(model).items()
     }
 
 

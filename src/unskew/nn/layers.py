@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from unskew.errors import InputError
-from unskew.nn.adapters import absorb_adapter, add_lora, finish_lora
+from unskew.nn.adapters import absorb_adapter, adapted_layers, add_lora, finish_lora
 from unskew.nn.agreement import agrees, own_output, probe_ids
 from unskew.nn.batching import pad
 from unskew.nn.linear import pack, unpack
@@ -172,12 +172,13 @@ def share_frozen_layers(owner: Any, tuning: Tuning, guest: Any) -> None:
 
     That is so when a reward model and a policy start from one checkpoint.
     """
-    if type(guest.base_model) is not type(owner.base_model):
+    if type(text_model(guest)) is not type(text_model(owner)):
         return
     own, other = find_layers(owner)[: _frozen_depth(owner, tuning)], find_layers(guest)
+    adapted = {*adapted_layers(owner).values(), *adapted_layers(guest).values()}
     shared = 0
     for layer, twin in zip(own, other, strict=False):
-        if not _same_weights(layer, twin):
+        if adapted & {*layer.modules(), *twin.modules()} or not _same_weights(layer, twin):
             break
         other[shared] = layer
         shared += 1

@@ -24,7 +24,7 @@ def choose_paths(model: Any, longest: int, budget: int) -> tuple[type[Decoder], 
     """For texts of up to `longest` tokens, scored `budget` at a time. Refuses a model that no way fits."""
     episodes = _probes(model)
     expected = own_output(model, lambda: torch.cat([_plain(model, episode) for episode in episodes]))
-    if not expected.isfinite().all():
+    if not expected.values.isfinite().all():
         raise InputError(
             f"model '{model.name_or_path}' gives outputs that are not finite; its training has diverged"
         )
