@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean, median, stdev
 from tempfile import TemporaryDirectory
 
 from flops import scoring_gflop
@@ -15,8 +15,9 @@ from harness import HERE, Json, machine, run_ours, run_peer, update_results
 from jobs import EDITOR, Jobs
 from rich.console import Console
 from rich.table import Table
+from scipy.special import stdtrit
 
-from unskew.metrics.intervals import mean
+from unskew.metrics.intervals import Estimate, mean
 from unskew.pipeline.environment import configure
 
 RESULTS = HERE / "results" / "speed.json"
@@ -125,6 +126,14 @@ def ppo(jobs: Jobs, runs: int, key: str = "ppo") -> Json:
     return {key: entry, f"{key}_memory": memory | {"settings": entry["settings"]}}
 
 
+def over_seeds(values: list[float]) -> Estimate:
+    """Student's 95% interval. A bootstrap of three values could not reach past the least of them."""
+    if len(values) < 2:
+        return Estimate(fmean(values))
+    margin = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / len(values) ** 0.5
+    return Estimate(fmean(values), fmean(values) - margin, fmean(values) + margin)
+
+
 def grpo(jobs: Jobs, runs: int) -> Json:
     """Each run's trained weights then reply to held-out prompts, through one sampler."""
     job = jobs.grpo()
@@ -143,7 +152,7 @@ def grpo(jobs: Jobs, runs: int) -> Json:
     files = [output(side, seed) for side in found for seed in range(runs)]
     base, *ends = run_ours("held_out_rewards", job | {"weights": files})["rewards"]
     ours, peer = ends[:runs], ends[runs:]
-    difference = mean(list(map(str, range(runs))), [a - b for a, b in zip(ours, peer, strict=True)])
+    difference = over_seeds([a - b for a, b in zip(ours, peer, strict=True)])
     entry["reward"] = {"base": base, "ours": ours, "peer": peer, "difference": asdict(difference)}
     entry["answers_hold"] = min(ours) > base and difference.high is not None and difference.high >= 0
     memory = compare(*([run["peak_mb"] for run in found[side]] for side in ("ours", "peer")), "MiB")
