@@ -47,7 +47,7 @@ SMALL_TEXTS = {
     "reward.batch_size": 8,
 }
 SMALL_TEXTS |= {"ppo.max_prompt_tokens": 32, "ppo.max_new_tokens": 16, "ppo.epochs": 1, "ppo.episodes": 32}
-SMALL_TEXTS |= {"ppo.rollout_size": 16}
+SMALL_TEXTS |= {"ppo.rollout_size": 16, "ppo.estimator": "gae"}
 SMALL_TEXTS |= {"reward.causal": {"hidden": 64, "causal_size": 8, "noncausal_size": 32}}
 SMALL_TEXTS |= {"reward.tuning.lora_rank": 1, "ppo.tuning.lora_rank": 1}
 MB = 1e6

@@ -28,7 +28,7 @@ def train(job: Json) -> None:
         "imitate.tagger": models["tagger"],
         "cmor.updates": 10,
         "reward": {"backbone": models["encoder"], "epochs": 1, "method": "standard"},
-        "ppo.episodes": 16,
+        "ppo": {"episodes": 16, "estimator": "gae", "rollout_size": 16, "max_new_tokens": 32},
     }
     params = params_with(job, changes)
     runtime, splits = params.runtime, ("train", "dev")

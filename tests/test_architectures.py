@@ -227,5 +227,14 @@ def test_what_cannot_be_a_policy_is_refused_at_load(build, tiny):
         policy_of(build("bert", SIZE))
     with pytest.raises(InputError, match="cannot be used here"):
         policy_of(tiny["seq2seq"])
-    with pytest.raises(InputError, match=r"come to 1025, but .* reads at most 1024 tokens"):
-        policy_of(tiny["gpt2"], max_prompt_tokens=1020)
+    with pytest.raises(InputError, match="reads at most 1024 tokens"):
+        policy_of(tiny["gpt2"], max_new_tokens=1024)
+
+
+def test_a_prompt_that_outgrows_the_models_positions_counts_as_cut(tiny):
+    policy, prompts = (
+        policy_of(tiny["gpt2"], max_prompt_tokens=4096),
+        [pair(0, "7 " * 1100).prompt, PROMPTS[0]],
+    )
+    assert policy.cut_prompts(prompts) == [True, False]
+    assert len(policy.reply(prompts[:1], torch.Generator())[0].prompt) == 1024 - 5

@@ -96,6 +96,8 @@ def test_ppo_learns_the_answer_to_each_prompt(tiny):
     """Each of two prompts has its own right token. The policy starts with eight to choose from."""
     settings = {"episodes": 768, "rollout_size": 64, "batch_size": 64, "epochs": 2, "learning_rate": 0.005}
     policy = policy_of(tiny["decoder"], max_new_tokens=1, kl_weight=0, **settings)
+    # A random model's state is mostly its last token's, so a common ending would hide which prompt it read.
+    policy.tokenizer.chat_template = "{{ messages[0].content }}"
     digits = policy.tokenizer.convert_tokens_to_ids(list("01234567"))
     head = torch.nn.Linear(32, 900).requires_grad_(False)
     head.weight.copy_(3 * policy.model.lm_head.weight)

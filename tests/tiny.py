@@ -29,6 +29,7 @@ GAE = {
     "rollout_size": 16,
     "batch_size": 8,
     "epochs": 4,
+    "max_prompt_tokens": 128,
     "temperature": 1.0,
     "learning_rate": 3e-5,
     "kl_weight": 0.05,

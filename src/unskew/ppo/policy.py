@@ -23,17 +23,11 @@ from unskew.progress import SILENT, Reporter
 
 class Policy:
     def __init__(self, name: str, params: PPOParams, runtime: Runtime) -> None:
-        self.params = params
         self.runtime = runtime
         self.tokenizer = load_tokenizer(name)
         self.model: Any = load_model(transformers.AutoModelForCausalLM, name, runtime)
-        longest = params.max_prompt_tokens + params.max_new_tokens
-        limit = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or longest
-        if 0 < limit < longest:
-            raise InputError(
-                f"ppo.max_prompt_tokens and ppo.max_new_tokens come to {longest}, "
-                f"but '{name}' reads at most {limit} tokens"
-            )
+        self.params = _within_positions(params, self.model)
+        longest = self.params.max_prompt_tokens + params.max_new_tokens
         self.decoder, self.scorer = choose_paths(self.model, longest, runtime.batch_tokens)
         self._busy = Lock()  # sampling swaps the model's attention function
 
@@ -86,7 +80,7 @@ class Policy:
         return self.tokenizer.decode(episode.reply, skip_special_tokens=True).strip()
 
     def cut_prompts(self, prompts: Sequence[Conversation]) -> list[bool]:
-        """Whether each prompt is longer than `max_prompt_tokens`, and so loses its start."""
+        """Whether each prompt loses its start, to `max_prompt_tokens` or to the model's own limit."""
         return [is_cut(self.tokenizer, prompt, self.params) for prompt in prompts]
 
     @torch.no_grad()
@@ -102,6 +96,20 @@ class Policy:
             parts = tokens.split([len(episode.reply) for episode in members])
             totals |= {at: part.sum().item() for at, part in zip(batch, parts, strict=True)}
         return [totals[at] for at in range(len(episodes))]
+
+
+def _within_positions(params: PPOParams, model: Any) -> PPOParams:
+    """A prompt gets no more tokens than the model has positions for, beside a whole reply."""
+    limit = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 0
+    if limit <= 0:  # it has no limit
+        return params
+    if limit <= params.max_new_tokens:
+        raise InputError(
+            f"ppo.max_new_tokens is {params.max_new_tokens}, but '{model.name_or_path}' reads at most "
+            f"{limit} tokens, the prompt's included"
+        )
+    room = min(params.max_prompt_tokens, limit - params.max_new_tokens)
+    return params.model_copy(update={"max_prompt_tokens": room})
 
 
 def stored_params(folder: Path) -> PPOParams:
