@@ -9,6 +9,7 @@ from tiny import GAE, pair, params
 from torch.testing import assert_close
 
 from unskew.errors import InputError
+from unskew.nn.agreement import mismatch, own_output
 from unskew.nn.layers import SplitModel
 from unskew.nn.pretrained import load_tokenizer
 from unskew.params import Runtime, Tuning
@@ -207,10 +208,33 @@ def test_every_fast_path_gives_way_where_it_is_wrong(build, monkeypatch, caplog)
     )
 
 
+@pytest.mark.parametrize("kind", ["granite", "gemma4", "qwen3_5"])
+def test_bfloat16_is_checked_as_closely_as_float32(build, kind):
+    settings = params({"ppo": GAE | {"estimator": "grpo", "group_size": 2, "max_new_tokens": 2}}).ppo
+    policy = Policy(build(kind), settings, Runtime(device="cpu", dtype="bfloat16"))
+    assert policy.decoder is (SharedCacheDecoder if kind in SHARE_A_CACHE else CachedDecoder)
+
+    def logits():
+        return policy.model(torch.arange(100, 108)[None]).logits
+
+    assert mismatch(policy.model, lambda: 1.001 * logits(), own_output(policy.model, logits))
+    networks = Networks(policy)
+    assert backward(networks, rolled_out(networks), range(4))["clipped"] == 0
+
+
 def test_what_cannot_be_a_policy_is_refused_at_load(build, tiny):
     with pytest.raises(InputError, match="Name a causal language model"):
         policy_of(build("bert", SIZE))
     with pytest.raises(InputError, match="cannot be used here"):
         policy_of(tiny["seq2seq"])
-    with pytest.raises(InputError, match=r"come to 1025, but .* reads at most 1024 tokens"):
-        policy_of(tiny["gpt2"], max_prompt_tokens=1020)
+    with pytest.raises(InputError, match="reads at most 1024 tokens"):
+        policy_of(tiny["gpt2"], max_new_tokens=1024)
+
+
+def test_a_prompt_that_outgrows_the_models_positions_counts_as_cut(tiny):
+    policy, prompts = (
+        policy_of(tiny["gpt2"], max_prompt_tokens=4096),
+        [pair(0, "7 " * 1100).prompt, PROMPTS[0]],
+    )
+    assert policy.cut_prompts(prompts) == [True, False]
+    assert len(policy.reply(prompts[:1], torch.Generator())[0].prompt) == 1024 - 5
