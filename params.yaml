@@ -146,7 +146,7 @@ ppo:
   batch_size: 16          # episodes per optimiser step
   epochs: 1
   max_prompt_tokens: 1024
-  max_new_tokens: auto    # auto is 32 for the starter task, and 256 for any other data
+  max_new_tokens: auto    # auto is 48 for the starter task, and 256 for any other data
   temperature: 1.0
   learning_rate: 5.0e-4   # for two layers of a small model; lower it for more, or for a larger one
   kl_weight: 0.05

@@ -97,7 +97,7 @@ def test_the_starters_rule():
 @pytest.mark.parametrize("key", ["preferences", "ppo_prompts", "eval"])
 def test_the_starters_settings_never_apply_to_other_data(key):
     starter, own = params().ppo, params({f"data.{key}": ["starter", "mine.csv"]}).ppo
-    assert (starter.system, starter.max_new_tokens, starter.gold) == (None, 32, "starter")
+    assert (starter.system, starter.max_new_tokens, starter.gold) == (None, 48, "starter")
     assert (own.system, own.max_new_tokens, own.gold) == (None, 256, "judge")
     with pytest.raises(InputError, match="a rule for the starter's pairs alone"):
         params({f"data.{key}": ["mine.csv"], "ppo.gold": "starter"})

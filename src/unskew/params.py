@@ -22,7 +22,7 @@ from pydantic import (
 Share = Annotated[float, Field(ge=0, le=1)]
 REQUEST: dict[str, JsonValue] = {"temperature": 0, "max_tokens": 32}
 # What `auto` means in the `ppo` section: for the starter task, and for any other data.
-AUTO: dict[str, tuple[JsonValue, JsonValue]] = {"max_new_tokens": (32, 256), "gold": ("starter", "judge")}
+AUTO: dict[str, tuple[JsonValue, JsonValue]] = {"max_new_tokens": (48, 256), "gold": ("starter", "judge")}
 _API_VERSION = r"\?api-version=(?:\d{4}-\d\d-\d\d(?:-preview)?|preview|latest|v?\d)"  # too narrow for a key
 
 

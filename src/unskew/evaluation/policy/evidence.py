@@ -60,8 +60,8 @@ class PolicyEvidence:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         replies: dict[str, Any] = {name: Replies(**stored[name]) for name in ("base", "policy")}
-        judge = JudgeEvidence(**stored["judge"]) if stored.get("judge") else None
-        return cls(**stored | replies | {"judge": judge})
+        judge: dict[str, Any] = {"judge": JudgeEvidence(**stored["judge"])} if stored.get("judge") else {}
+        return cls(**stored | replies | judge)
 
 
 def judge_metrics(judge: JudgeEvidence) -> dict[str, Estimate]:
