@@ -8,12 +8,17 @@ part in such a stage with `python -m unskew.launch --join STAGE`.
 import runpy
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unskew.pipeline.dvc.outs import write_empty_outs
 from unskew.pipeline.environment import configure
 from unskew.pipeline.runtime.guard import explaining, restoring
 from unskew.pipeline.runtime.processes import end_with_dvc, stage_name
 from unskew.pipeline.runtime.torchrun import DISTRIBUTED, join, process_count, run_processes, spans_machines
+
+if TYPE_CHECKING:
+    from unskew.pipeline.dvc.graph import Graph
+    from unskew.workspace import Workspace
 
 
 def launch(root: Path, name: str, arguments: list[str]) -> None:
@@ -26,6 +31,10 @@ def launch(root: Path, name: str, arguments: list[str]) -> None:
         require_current(root)
         if (graph := Graph.remembered(root)).is_off(name, workspace.params):
             print(f"{name} is turned off in params.yaml, so its outputs are empty", file=sys.stderr)
+            write_empty_outs(root, graph.stages[name])
+            return
+        if verdict := _withheld(workspace, graph, name):
+            print(f"{name} is left out, as the verdict on the reward model is {verdict}", file=sys.stderr)
             write_empty_outs(root, graph.stages[name])
             return
         distributed = arguments[0] == DISTRIBUTED
@@ -41,6 +50,14 @@ def lend(root: Path, name: str) -> None:
     configure()
     with explaining(root) as workspace:
         join(workspace, name)
+
+
+def _withheld(workspace: "Workspace", graph: "Graph", name: str) -> str | None:
+    """The verdict that leaves this stage no policy to work on. A gate still runs, to say so."""
+    from unskew.release.registry.clearance import CLEARANCE, withholding_verdict
+
+    waits = any(CLEARANCE in graph.stages[one].deps for one in (name, *graph.upstream(name)))
+    return withholding_verdict(workspace) if waits and not graph.stages[name].decisions else None
 
 
 if __name__ == "__main__":
