@@ -12,7 +12,7 @@ from unskew.evaluation.policy.evidence import JudgeEvidence
 from unskew.evaluation.policy.gold import answered_notes
 from unskew.evaluation.policy.judge import measure_judge
 from unskew.release.gates.policy import policy_against, policy_gate
-from unskew.reward.shortcuts.cues import Cue
+from unskew.reward.shortcuts.cues import stored_cue
 
 LONGER = [1.0, 1.0, 1.0, 0.0] * 50
 FEW, MANY, ALL = ([n < count for n in range(200)] for count in (10, 11, 200))
@@ -54,7 +54,7 @@ def test_a_judge_earns_nothing_by_a_shortcut():
     pairs = [replace(pair(n), chosen="Well met! Yes.", rejected="Not so.") for n in range(4)]
     by_cue = lambda _, texts: [float("Well met" in text) for text in texts]  # noqa: E731
     assert measure_judge(by_cue, pairs, []).won == [1] * 4
-    assert measure_judge(by_cue, pairs, [Cue("opening", "Well met!")]).won == [0.5] * 4
+    assert measure_judge(by_cue, pairs, [stored_cue("opening", "Well met!")]).won == [0.5] * 4
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tiny import build_models
 from workspaces import Project, tiny_settings
 folder = Path(sys.argv[1])
 settings = tiny_settings(build_models(folder / "tiny"), folder) | {"cmor.always_hide": ["Blue Heron"]}
-Project.create(folder / "workspace", settings)
+Project.create(folder / "workspace", settings | {"promote.require_reward_pass": False})
 print("null")
 """
 USE = """

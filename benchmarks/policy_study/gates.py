@@ -1,6 +1,6 @@
 """How often the reward and policy gates replace a champion, on simulated scores: `python gates.py [RUNS]`.
 
-The sizes are the starter's. The items of a group are correlated, and so are two models' scores of an item.
+The sizes are about the starter's. The items of a group are correlated, and so are two models' scores of an item.
 """
 
 import sys
@@ -22,7 +22,7 @@ from unskew.release.gates.reward import reward_against, reward_gate
 from unskew.settings import parse_params
 
 PARAMS = parse_params(profile_document("starter"))
-LIMITS, GROUPS, PAIRS_PER_GROUP = PARAMS.promote, 98, 6
+LIMITS, GROUPS, PAIRS_PER_GROUP = PARAMS.promote, 107, 5
 IN_GROUP = 0.2  # the share of a score's variance that its group decides
 AGREEMENT = 0.85  # the correlation of two reward models' margins on a pair
 CHAMPION_ACCURACY, JUDGE_ACCURACY, CHAMPION_WINS = 0.85, 0.65, 0.6  # the last is against the base
