@@ -73,13 +73,9 @@ def reward_trial(lead: float, rng: np.random.Generator) -> Verdict:
     return verdict(against, lambda: reward_gate(candidate, standard, {}, LIMITS).verdict)
 
 
-def policy_trial(
-    win_rate: float,
-    rng: np.random.Generator,
-    prompts: int = PARAMS.evaluate.policy_prompts,
-    judge_accuracy: float = JUDGE_ACCURACY,
-) -> Verdict:
+def policy_trial(win_rate: float, rng: np.random.Generator) -> Verdict:
     """The candidate wins this share of prompts against the champion. 2% of replies are unfit, and 1% cut."""
+    prompts = PARAMS.evaluate.policy_prompts
     groups = np.arange(prompts) % GROUPS
     typical = rng.lognormal(4, 0.4, prompts)
 
@@ -94,7 +90,7 @@ def policy_trial(
     base, champion, candidate = model(0), model(step), model(step + lead)
     judge = JudgeEvidence(
         list(map(str, PAIR_GROUPS)),
-        wins(ndtri(judge_accuracy) + noise(rng, PAIR_GROUPS), 0).tolist(),
+        wins(ndtri(JUDGE_ACCURACY) + noise(rng, PAIR_GROUPS), 0).tolist(),
         rng.integers(2, size=len(PAIR_GROUPS)).tolist(),
     )
     kl = rng.normal(3, 3, prompts).tolist()
@@ -118,5 +114,3 @@ if __name__ == "__main__":
         row(f"reward model, accuracy {lead:+.2f}", partial(reward_trial, lead), runs)
     for rate in (0.4, 0.45, 0.5, 0.6):
         row(f"policy, wins {rate:.0%}", partial(policy_trial, rate), runs)
-    row("policy, wins 60%, on 48 prompts", partial(policy_trial, 0.6, prompts=48), runs)
-    row("policy, wins 60% by a judge at chance", partial(policy_trial, 0.6, judge_accuracy=0.5), runs)
