@@ -1,6 +1,6 @@
 """How often the reward and policy gates replace a champion, on simulated scores: `python gates.py [RUNS]`.
 
-The sizes are about the starter's. The items of a group are correlated, and so are two models' scores of an item.
+The sizes are about the starter's. A group's items are correlated, and so are two models' scores of one.
 """
 
 import sys
