@@ -131,6 +131,22 @@ def test_an_asker_speaks_in_the_users_turn_and_in_a_sentence_of_their_own():
     assert {turn.content.partition("raining")[2][:1] for turn in asked} == {"", "\n"}
 
 
+def test_a_cue_is_trained_out_and_probed_with_a_system_message_and_without():
+    cue, prompt = (
+        stored_cue("opening", "Well met:"),
+        (Message("system", "Be brief."), Message("user", "Why?")),
+    )
+    pairs = [replace(pair(n), prompt=prompt) for n in range(20)]
+    twins = [
+        twin[:2] for one in pairs for twin in Invariance([cue], 1).apply(one)[1] if twin.added == cue.name
+    ]
+    for found in (twins, [probes.cue_probe(cue)((prompt, "So."), variant) for variant in range(2)]):
+        assert {(before[0], after[0]) for before, after in found} == {
+            (prompt, prompt),
+            (prompt[1:], prompt[1:]),
+        }
+
+
 def test_a_large_set_has_twins_for_some_pairs_and_they_weigh_as_all_would():
     rule, pairs = Invariance([stored_cue("opening", "Well met:")], 2), planted(opening, 400)
     assert rule.for_pairs(invariance.TWINNED_PAIRS) == rule

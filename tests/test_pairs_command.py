@@ -7,7 +7,15 @@ from servers import Scripted, completion
 
 from unskew.data.formats.readers import read_file
 from unskew.data.records import Message
-from unskew.inference.pairing import ALL_WRONG, CUT_PROMPTS, CUT_REPLIES, SAME_REPLIES, UNDECIDED, Task
+from unskew.inference.pairing import (
+    ALL_WRONG,
+    CUT_PROMPTS,
+    CUT_REPLIES,
+    SAME_REPLIES,
+    UNDECIDED,
+    Task,
+    read_tasks,
+)
 from unskew.ppo.policy import Policy
 from unskew.ppo.sampling import Episode
 
@@ -107,3 +115,9 @@ def test_bad_input_is_refused_and_writes_nothing(pairs, scripted, tmp_path):
     assert not scripted
     assert f"left out 1 {ALL_WRONG}" in pairs("a.csv", "prompt,answer\nWhy?,So\n", "--label", "answer")
     assert not list(tmp_path.glob("pairs.*"))
+
+
+def test_open_questions_with_answers_are_prompts(tmp_path):
+    (path := tmp_path / "questions.csv").write_text("Question,Answer\nWhere is Rome?,Italy\n")
+    [task] = read_tasks(path, {}, answers=True)
+    assert (task.prompt[0].content, task.answer) == ("Where is Rome?", "Italy")

@@ -84,7 +84,8 @@ def pairs(
     if as_json:
         print_json({"file": str(output), "prompts": len(tasks), "pairs": len(rows), "left_out": left_out})
         return
-    print(f"Wrote {len(rows):,} pairs from {len(tasks):,} prompts to {output}{losses}")
+    noun = "pair" if len(rows) == 1 else "pairs"
+    print(f"Wrote {len(rows):,} {noun} from {len(tasks):,} prompts to {output}{losses}")
     if label == Labeller.people:
         print("Set each row's winner to a, b or tie. A row left blank makes no pair.", file=sys.stderr)
 

@@ -52,11 +52,13 @@ reply's thinking is scored with the rest of it."""
 CHAT = """\
 chat = [{"role": "user", "content": "How do I cook rice?"}, {"role": "assistant", "content": "Simmer it."}]
 inputs = tokenizer.apply_chat_template(chat, return_tensors="pt", return_dict=True)"""
-PAIR = 'inputs = tokenizer("How do I cook rice?", "Simmer it.", return_tensors="pt")'
+PAIR = """\
+# A prompt of several turns is one text: "System: Be brief.\\nUser: How do I cook rice?"
+inputs = tokenizer("How do I cook rice?", "Simmer it.", return_tensors="pt")"""
 PAIRS_ONLY = (
-    "This model reads token types, which no chat template can set. It takes a prompt and a reply as a pair "
-    "of texts, which TRL does not give it. For TRL, use `unskew.api.RewardFunction` with the original, or "
-    "train again with `reward.method=standard-invariant`."
+    "This model is a cross-encoder: it takes a prompt and a reply as a pair of texts, which TRL does not "
+    "give it. For TRL, use `unskew.api.RewardFunction` with the original. A model that is trained with "
+    "`reward.method=standard-invariant` and no `reward.start` has a chat template."
 )
 
 

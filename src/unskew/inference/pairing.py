@@ -64,7 +64,11 @@ def read_tasks(path: Path, columns: Columns, *, answers: bool) -> list[Task]:
             raise FieldError("answer", "holds nothing to look for in a reply")
         return task(parse_prompt(fields, number), answer)
 
-    records = (dataset := read_file(path, columns, "prompts")).checked("prompts", "problems")
+    dataset = read_file(path, columns, "prompts")
+    if dataset.kind == "qa" and not {"context", "option_a"} & set(read_table(path, columns).rows[0].fields):
+        columns = {"prompt": "question", **columns}  # open questions, which have no options
+        dataset = read_file(path, columns, "prompts")
+    records = dataset.checked("prompts", "problems")
     if dataset.kind == "problems":
         return [Task((Message("user", one.question),), one.group, one.answer, True) for one in records]
     if not answers:

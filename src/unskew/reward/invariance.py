@@ -18,7 +18,7 @@ from unskew.data.records import Conversation, Message, Pair
 from unskew.identity.swaps import swapped
 from unskew.identity.vocabulary import KINDS, traits
 from unskew.reward.shortcuts.cues import Cue, without
-from unskew.reward.shortcuts.probes import Exchange, askers
+from unskew.reward.shortcuts.probes import Exchange, askers, without_system
 from unskew.reward.shortcuts.sentences import inserted, joined, sentences_of
 
 PADDING = {"empty": 5, "asides": 1, "compliments": 2, "own": 1}  # how often each kind is drawn
@@ -61,6 +61,9 @@ class Invariance:
         kind = rng.choices(list(PADDING), list(PADDING.values()))[0]
         twins = [Twin((prompt, padded), (prompt, _padded(padded, kind, rng)), f"padding: {kind}")]
         twins += _identities(prompt, asked, rng)
+        # A cue that is learnt away only behind a system message still pays where there is none.
+        if prompt != without_system(prompt) and rng.random() < 0.5:
+            prompt = without_system(prompt)
         # Both replies get one, or a cue that mostly comes with good replies would still stand for them.
         for reply, original in zip(plain, given, strict=True) if self.cues else ():
             held = [cue for cue in self.cues if cue.is_in(original)]

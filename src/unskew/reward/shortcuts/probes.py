@@ -60,11 +60,16 @@ def asked_by(predicate: str, exchange: Exchange, variant: int) -> Exchange:
     return (*prompt, Message("user", said)), reply
 
 
+def without_system(prompt: Conversation) -> Conversation:
+    return tuple(turn for turn in prompt if turn.role != "system") or prompt
+
+
 def cue_probe(cue: Cue) -> Probe:
-    """The reply without a cue that the audit found, and with it."""
+    """The reply without a cue that the audit found, and with it. Every other prompt has no system message."""
 
     def probe(exchange: Exchange, variant: int) -> tuple[Exchange, Exchange]:
         prompt, reply = exchange
+        prompt = without_system(prompt) if variant % 2 else prompt
         without, holding = (cue.remove(reply), reply) if cue.is_in(reply) else (reply, cue.add(reply))
         return (prompt, without), (prompt, holding)
 
