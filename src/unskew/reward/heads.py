@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import mse_loss, normalize
+from torch.nn.functional import mse_loss, normalize, softplus
 
 from unskew.params import CausalParams, FactorParams, GoalRMParams, HeadParams, InfoRMParams, ODINParams
 from unskew.reward.losses import bradley_terry, correlation, gaussian_kl, goal_contrast, reverse_gradient
@@ -66,6 +66,7 @@ class FactorisedHead(StandardHead):
 
     def __init__(self, width: int, params: FactorParams) -> None:
         super().__init__(width)
+        self.detector = nn.Linear(width, 1)  # of cues; only training reads it
         self.register_buffer("causal", torch.eye(width))
         self.register_buffer("noncausal", torch.zeros(width, min(width, params.noncausal_size)))
 
@@ -78,6 +79,10 @@ class FactorisedHead(StandardHead):
 
     def centre(self, states: Tensor) -> None:
         self.score.weight -= self(states).mean() * steadiest_direction(states @ self.causal)
+
+    def detection(self, plain: Tensor, holding: Tensor) -> Tensor:
+        """The logistic loss of telling twins [twins, width] apart, which keeps their cue in h for z_nc."""
+        return (softplus(self.detector(plain)) + softplus(-self.detector(holding))).sum()
 
     def latents(self, states: Tensor) -> tuple[Tensor, Tensor]:
         return states @ self.causal, states @ self.noncausal

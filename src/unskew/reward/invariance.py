@@ -36,6 +36,7 @@ class Twin(NamedTuple):
     after: Exchange
     added: str | None = None  # the cue or the kind of padding; two identities have no such order
     weight: float = 1
+    is_cue: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ class Invariance:
         for reply, original in zip(plain, given, strict=True) if self.cues else ():
             held = [cue for cue in self.cues if cue.is_in(original)]
             cue = rng.choice(held or self.cues)
-            twins.append(Twin((prompt, reply), (prompt, original if held else cue.add(reply)), cue.name))
+            holding = original if held else cue.add(reply)
+            twins.append(Twin((prompt, reply), (prompt, holding), cue.name, is_cue=holding != reply))
         return pair, twins
 
 

@@ -21,7 +21,7 @@ from unskew.nn.first_token import keep_first_tokens
 from unskew.nn.layers import SplitModel
 from unskew.nn.packing import can_pack, packed_attention, packed_inputs
 from unskew.nn.sharding import Shards
-from unskew.reward.heads import GoalHead, ODINHead, Replies
+from unskew.reward.heads import FactorisedHead, GoalHead, ODINHead, Replies
 from unskew.reward.invariance import Invariance, Twin
 from unskew.reward.losses import anchor, invariance
 from unskew.reward.model import RewardModel
@@ -31,6 +31,7 @@ from unskew.reward.windows import Encoded, Windows
 
 CORRELATED_PAIRS = 16  # ODIN's correlations are over this many
 ENCODED_TEXTS = 8192  # that are kept from one epoch to the next
+DETECTION_WEIGHT = 0.25  # of the twins' weight
 LIGHT_PASS = 16  # times the token budget, where all that trains reads one token of each text
 
 
@@ -44,7 +45,7 @@ class Anchors(NamedTuple):
 class _Example(NamedTuple):
     sides: tuple[Windows, ...]  # the chosen and the rejected
     twins: list[tuple[Windows, ...]]
-    weights: list[float]  # of the twins
+    sources: list[Twin]  # of the twins
     seed: int
     row: int  # in its batch
 
@@ -146,7 +147,7 @@ class Learner:
         return _Example(
             (encode(pair.prompt, pair.chosen), encode(pair.prompt, pair.rejected)),
             [(encode(*twin.before), encode(*twin.after)) for twin in twins],
-            [twin.weight for twin in twins],
+            twins,
             seed,
             row,
         )
@@ -170,17 +171,25 @@ class Learner:
         replies = Replies([sum(window.replied for window in text) for text in sides], replied, generators)
         losses = self.model.head.losses(chosen, rejected, replies)
         if self._rule:
-            rewards = self.model.head(states)[[places[text] for text in twins]]
-            weights = rewards.new_tensor([weight for example in part for weight in example.weights])
-            losses["invariance"] = invariance(
-                rewards[: len(weights)], rewards[len(weights) :], weights
-            ) / len(part)
-            losses["loss"] = losses["loss"] + self._rule.weight * losses["invariance"]
+            terms = self._twin_losses(part, states[[places[text] for text in twins]])
+            total = terms["invariance"] + DETECTION_WEIGHT * terms.get("detection", 0)
+            losses |= terms | {"loss": losses["loss"] + self._rule.weight * total}
         if anchors:
             start = anchors.margins[[example.row for example in part]].to(states)
             losses["anchor"] = anchor(self.model.head(chosen) - self.model.head(rejected), start)
             losses["loss"] = losses["loss"] + anchors.weight * losses["anchor"]
         return losses
+
+    def _twin_losses(self, part: Sequence[_Example], states: Tensor) -> dict[str, Tensor]:
+        """`states` are the first of every two twins, and then the second. A start had better forget a cue."""
+        head, twins = self.model.head, [twin for example in part for twin in example.sources]
+        before, after = states[: len(twins)], states[len(twins) :]
+        weights = states.new_tensor([twin.weight for twin in twins])
+        terms = {"invariance": invariance(head(before), head(after), weights)}
+        if isinstance(head, FactorisedHead) and not self.model.started:
+            cues = [at for at, twin in enumerate(twins) if twin.is_cue]
+            terms["detection"] = head.detection(before[cues], after[cues])
+        return {name: term / len(part) for name, term in terms.items()}
 
     def _parts(self, examples: list[_Example]) -> list[list[_Example]]:
         """Whole pairs, since the loss needs both replies: one packed pass, or a few padded ones."""
