@@ -1,7 +1,7 @@
 """The reward tables in docs/results.md. Usage: run.py TABLE... [--mirror DIR] [--split dev]
 
 Each row is saved under benchmarks/results/reward as soon as it is measured, and a rerun measures only the
-rows that are missing. Delete a row's file to measure it again, and the work folder's `hacking` to retrain.
+rows that are missing. Delete a row's file to measure it again.
 """
 
 import argparse
@@ -13,19 +13,16 @@ from unskew.pipeline.environment import configure
 def main() -> None:
     configure()
     from ablations import ablations
-    from arithmetic import arithmetic
     from audit import audit
     from cues import cues
     from dialogue import backbones, methods
-    from hacking import hacking
     from hardening import hardening
     from lab import Lab
     from long_replies import long_replies
     from sets import sets
     from solutions import math
 
-    tables = [audit, cues, sets, math, hardening, long_replies]
-    tables += [methods, backbones, ablations, hacking, arithmetic]
+    tables = (audit, cues, sets, math, hardening, long_replies, methods, backbones, ablations)
     named = {make.__name__: make for make in tables}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=named, metavar="TABLE", help=", ".join(named))
