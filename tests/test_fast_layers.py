@@ -28,7 +28,7 @@ def two_layers():
 @needs_onednn
 @pytest.mark.parametrize("shape", [(24,), (1, 24), (3, 5, 24), (9, 11, 24), (0, 24)])
 def test_fast_linear_layers_give_torchs_outputs_and_gradients(monkeypatch, shape):
-    monkeypatch.setattr("unskew.nn.linear.INTEL", False)
+    monkeypatch.setattr("unskew.nn.linear.PREFER_MKL", False)
     plain, fast, inputs = two_layers(), two_layers(), torch.randn(shape, requires_grad=True)
     accelerate(fast)
     assert isinstance(fast[0], FastLinear)
@@ -54,7 +54,7 @@ def test_packing_keeps_outputs_and_weights():
 @needs_onednn
 @pytest.mark.parametrize("intel", [False, True])
 def test_layers_that_read_whole_texts_stay_with_mkl_on_intel(monkeypatch, intel):
-    monkeypatch.setattr("unskew.nn.linear.INTEL", intel)
+    monkeypatch.setattr("unskew.nn.linear.PREFER_MKL", intel)
     pack(layers := two_layers(), decoding=False)
     assert isinstance(layers[0], PackedLinear) != intel
 

@@ -1,8 +1,8 @@
 """Float32 linear layers on the CPU, through oneDNN. They give the same numbers as torch's, to rounding.
 
-Torch's own go through MKL, which leaves an AMD processor's widest instructions unused and rearranges the
+Torch's own go through MKL, which leaves an AMD processor's AVX-512 unused and rearranges the
 weights on every call. Packing a frozen layer's weights once helps most in the small batches of decoding.
-On an Intel processor that is oneDNN's only gain: MKL is the faster there for any large product.
+On an Intel processor, or one without AVX-512, that is oneDNN's only gain: MKL is faster for a large product.
 """
 
 import os
@@ -16,7 +16,9 @@ from unskew.nn.memory import release_memory
 TYPICAL_ROWS = 256
 # On other architectures oneDNN is either absent or untested here.
 ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-INTEL = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
+PREFER_MKL = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "") or (
+    torch.backends.cpu.get_cpu_capability() != "AVX512"
+)
 
 
 def _product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -49,7 +51,7 @@ def _weight_gradient(gradient: Tensor, inputs: Tensor) -> Tensor:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if INTEL or not _suits(weight) or not inputs.numel() or torch.is_autocast_enabled("cpu"):
+    if PREFER_MKL or not _suits(weight) or not inputs.numel() or torch.is_autocast_enabled("cpu"):
         return nn.functional.linear(inputs, weight, bias)
     return _Linear.apply(inputs, weight, bias) if torch.is_grad_enabled() else _product(inputs, weight, bias)
 
@@ -92,7 +94,7 @@ def pack(module: nn.Module, *, decoding: bool = True) -> None:
 
     `decoding` says that the module will be given a few tokens at a time.
     """
-    if INTEL and not decoding:
+    if PREFER_MKL and not decoding:
         return
     for parent in _parents(module):
         for name, child in parent.named_children():
