@@ -29,10 +29,13 @@ def test_two_processes_match_one_at_the_same_global_batch(tiny, tmp_path, ranks,
     torch.testing.assert_close(first, second, rtol=0, atol=0)
     torch.testing.assert_close(their_curves, curves, rtol=1e-3, atol=1e-4)
     # Adam turns rounding noise into a whole step on weights that have no true gradient, such as keys' biases.
-    apart = torch.cat([(first[key] - weights[key].cpu()).abs().flatten() for key in weights])
+    # The latents are solved by inverting a matrix, which magnifies rounding. The scores below rest on them.
+    trained = weights.keys() - {"causal", "noncausal"}
+    apart = torch.cat([(first[key] - weights[key].cpu()).abs().flatten() for key in trained])
     assert apart.quantile(0.99) < 2e-6
     if "scores" in weights:
-        torch.testing.assert_close(first["scores"], weights["scores"], rtol=0, atol=1e-4)
+        ours, theirs = (scores - scores.mean() for scores in (first["scores"], weights["scores"]))
+        torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-4)  # calibration takes the mean away
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -39,9 +39,10 @@ def machines(tiny, tmp_path_factory):
 
 
 def trained(project):
-    """Every weight of the reward model, and the loss at each step."""
+    """Every trained weight of the reward model, which its solved latents are not, and the loss at each step."""
     files = sorted((project.root / "models/reward").glob("*.safetensors"))
-    weights = torch.cat([one.flatten() for file in files for _, one in sorted(load_file(file).items())])
+    named = [one for file in files for one in sorted(load_file(file).items())]
+    weights = torch.cat([one.flatten() for name, one in named if name not in ("causal", "noncausal")])
     return weights, [point["loss"] for point in project.read("reports/curves/reward.json")]
 
 
