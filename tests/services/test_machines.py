@@ -39,7 +39,7 @@ def machines(tiny, tmp_path_factory):
 
 
 def trained(project):
-    """Every trained weight of the reward model, which its solved latents are not, and the loss at each step."""
+    """The weights of the reward model but for its solved latents, and the loss at each step."""
     files = sorted((project.root / "models/reward").glob("*.safetensors"))
     named = [one for file in files for one in sorted(load_file(file).items())]
     weights = torch.cat([one.flatten() for name, one in named if name not in ("causal", "noncausal")])
