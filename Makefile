@@ -57,7 +57,7 @@ test-faults: install
 
 test-slow: install llama
 	$(BIN)/pytest --numprocesses 2 tests/services/test_install.py tests/services/test_own_prompts.py tests/services/test_serving.py \
-		tests/services/test_readme.py tests/services/test_image.py
+		tests/services/test_readme.py tests/services/test_image.py tests/services/test_upgrade_run.py
 
 .venv/services: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[services]'

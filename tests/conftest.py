@@ -21,7 +21,6 @@ settings.load_profile("quick")
 SLOWEST = [
     "test_pipeline.py",
     "test_pretrained.py",
-    "test_upgrade_run.py",
     "test_workers.py",
     "test_reruns.py",
     "test_llama_server.py",

@@ -160,7 +160,8 @@ def test_a_large_set_has_twins_for_some_pairs_and_they_weigh_as_all_would():
 def test_a_final_answer_is_not_trained_out(added, shares):
     pairs = planted(lambda reply, rng: reply + added.replace("18", str(rng.randrange(99))), 600, *shares)
     assert [finding for finding in find_shortcuts(pairs) if finding.cue]
-    assert all(re.search(r"\d", without(shortcuts_in(pairs), p.chosen)) for p in pairs if p.chosen[-1] != ".")
+    cues = shortcuts_in(pairs)
+    assert all(re.search(r"\d", without(cues, p.chosen)) for p in pairs if p.chosen[-1] != ".")
 
 
 def test_padding_stands_between_sentences_and_keeps_the_layout():

@@ -105,7 +105,7 @@ def test_a_start_model_is_called_so(workspace, opened, capsys):
     assert texts(page, "#reward .figures thead th") == ["Figure", "Start model", "Reward model"]
     assert texts(page, ".card .against")[1] == "against the start model"
     show_decisions([read_json(path)])
-    assert "before is the start model" in " ".join(capsys.readouterr().out.split())
+    assert "The baseline is the start model" in " ".join(capsys.readouterr().out.split())
 
 
 def test_users_text_stays_text(workspace, opened):
