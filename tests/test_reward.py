@@ -37,11 +37,11 @@ def train(backbone, folder, runtime=None, pairs=PAIRS, **changes):
         ("encoder", "bfloat16", {"tuning": {"layers": None}}),
         ("encoder", "bfloat16", {"pooling": "first", "learning_rate": 0.003}),
         ("decoder", "bfloat16", {"tuning": {"lora_rank": 2, "gradient_checkpointing": True}}),
-        ("gpt2", "float32", {"tuning": {"layers": 0}, "epochs": 40, "head_learning_rate": 0.1}),
+        ("gpt2", "float32", {"tuning": {"layers": 0}}),
         ("encoder", "float32", {"method": "inform", "inform": {"hidden": 16, "size": 4}}),
         ("decoder", "float32", {"method": "inform", "inform.hidden": 16, "tuning.layers": 0}),
         ("encoder", "float32", {"method": "goalrm", "pooling": "first", "learning_rate": 0.003}),
-        ("gpt2", "float32", {"method": "goalrm", "tuning.lora_rank": 2, "learning_rate": 0.01}),
+        ("gpt2", "float32", {"method": "goalrm", "tuning.lora_rank": 2}),
         ("encoder", "float32", {"method": "odin", "tuning.layers": 0}),
         (
             "decoder",

@@ -21,6 +21,8 @@ from unskew.settings import parse_params, read_yaml, set_params
 ROOT = Path(__file__).parents[1]
 STARTER = ROOT / "data" / "starter"
 ENTITIES = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC", "B-MISC", "I-MISC")
+# The tests' pairs are made of these, and each must be one token for a tiny model to learn them.
+WHOLE_WORDS = "always never water salt rice time heat paper light door road plan"
 # What the trainer's tests count on, whatever the starter's task is tuned to.
 GAE = {
     "estimator": "gae",
@@ -89,7 +91,8 @@ def _tokenizer(**options):
         initial_alphabet=list(string.printable),
         show_progress=False,
     )
-    backend.train([str(path) for path in sorted(STARTER.rglob("*.yaml"))], trainer)
+    questions = [path.read_text() for path in sorted(STARTER.rglob("*.yaml"))]
+    backend.train_from_iterator([*"\n".join(questions).splitlines(), *[WHOLE_WORDS] * 50], trainer)
     backend.post_processor = processors.TemplateProcessing(
         single="<s> $A </s>", pair="<s> $A </s> $B:1 </s>:1", special_tokens=[("<s>", 1), ("</s>", 2)]
     )

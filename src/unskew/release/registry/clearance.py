@@ -1,8 +1,14 @@
 """Whether a policy is worth training. It is not where its reward model would keep it from passing."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from unskew.files import read_json, write_json
-from unskew.release.gates.checks import Verdict
 from unskew.workspace import Workspace
+
+if TYPE_CHECKING:  # every stage imports this module, and the gates load NumPy
+    from unskew.release.gates.checks import Verdict
 
 CLEARANCE = "reports/reward/clearance.json"
 
