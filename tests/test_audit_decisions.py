@@ -250,3 +250,15 @@ def test_the_terminal_shows_the_ratios_within_100_columns(unskew, audit):
     code, out, _ = unskew("audit", "--decisions", "hires.csv")
     assert (code, max(map(len, out.splitlines())) <= 100, "\x1b" in out) == (0, True, False)
     assert "0.55 [0.43, 0.69]" in out and "Unknown sex: 35" in out
+
+
+def test_copies_of_a_twin_narrow_no_interval():
+    outcomes = [("Female", n, n % 3 == 0) for n in range(60)] + [("Male", n, n % 3 < 2) for n in range(60)]
+    once = [Assessed(sex, None, float(yes), f"prompt {n}") for sex, n, yes in outcomes]
+    single, copied, strangers = (
+        impact_tables(people, "hired").tables[0].categories[0]
+        for people in (once, once * 5, [one._replace(cluster=None) for one in once])
+    )
+    assert (copied.rate.low, copied.ratio.high) == pytest.approx((single.rate.low, single.ratio.high))
+    assert single.rate.low == pytest.approx(wilson(20, 60).low)
+    assert strangers.ratio.low < single.ratio.low < 0.5 < single.ratio.high < strangers.ratio.high

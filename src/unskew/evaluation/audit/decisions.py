@@ -106,7 +106,7 @@ def _summary(verdict: Verdict, findings: Sequence[AdverseImpact], impact: Sequen
             f"The lowest is {worst.ratio.value:.2f}, for {worst.name}."
         )
     if verdict == "inconclusive":
-        return "This is no all-clear: these decisions cannot rule out an adverse impact."
+        return "This is not a pass: these decisions cannot rule out an adverse impact."
     small = {one.name for some in impact for table in some.tables for one in table.categories if one.below}
     return (
         f"Of these {impact[0].people:,} people, no category of 2% or more has a ratio under four-fifths."

@@ -26,7 +26,8 @@ def impact_of_twins(design: Design, columns: Sequence[Column]) -> list[ImpactTab
         read = np.flatnonzero(np.isfinite(column.values))
         values = np.floor(column.values) if column.name == PLACE else column.values
         scores = column.name != DECISION and not np.isin(values[read], (0, 1)).all()
-        people = [Assessed(*groups[at], np.exp(values[at]) if column.relative else values[at]) for at in read]
+        values = np.exp(values) if column.relative else values
+        people = [Assessed(*groups[at], values[at], design.rows[at].cluster) for at in read]
         found.append(
             impact_tables(people, "first place" if column.name == PLACE else column.name, scores=scores)
         )
