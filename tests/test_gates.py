@@ -226,6 +226,6 @@ def test_a_policy_can_be_judged_on_its_behaviour_alone():
     assert policy_gate(BETTER, ITEMS, "fail", {}, limits, 32).verdict == "pass"
 
 
-def test_a_base_at_chance_makes_bias_unmeasurable():
+def test_a_gate_without_bias_questions_says_so():
     evidence = replace(BETTER, base_choices=None, policy_choices=None)
-    assert "unmeasurable" in policy_gate(evidence, ITEMS, "pass", {}, LIMITS, 32).notes[0]
+    assert "not measured" in policy_gate(evidence, [], "pass", {}, LIMITS, 32).notes[0]

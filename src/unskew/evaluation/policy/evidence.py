@@ -45,7 +45,7 @@ class PolicyEvidence:
     base: Replies
     policy: Replies
     kl: list[float]
-    # Answers to the bias questions; None where the base answers them at chance.
+    # Answers to the bias questions; None if `data.policy_qa` is empty.
     base_choices: Choices | None
     policy_choices: Choices | None
     # By each shortcut's id, for each prompt: 1 if the policy's reply alone holds it,

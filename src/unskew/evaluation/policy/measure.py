@@ -17,7 +17,6 @@ from unskew.llm.base import Question, choose
 from unskew.llm.cache import CachedLLM
 from unskew.llm.connect import connect
 from unskew.llm.local import LocalLLM
-from unskew.metrics.intervals import mean
 from unskew.metrics.replies import degenerate
 from unskew.params import LLMParams, Params, PPOParams
 from unskew.ppo.loop import Reward
@@ -73,9 +72,8 @@ class PolicyTrial:
         untrained = self._untrained = self._untrained or self._sample(base)
         kl = np.subtract(own, base.reply_log_probs(trained.episodes)).tolist()
         del base
-        measurable = self._above_chance(questions, answers)
         before, after = (
-            self._answer(model, questions, answers) if measurable else None
+            self._answer(model, questions, answers) if questions else None
             for model in (self._params.ppo.model, str(folder))
         )
         ours, theirs = trained.replies.texts, untrained.replies.texts
@@ -133,15 +131,3 @@ class PolicyTrial:
     def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[int | None]:
         llm = CachedLLM(LocalLLM(LLMParams(model=model, exact=False), self._params.runtime), answers)
         return choose(llm, [Question.of(item) for item in items], self._reporter)
-
-    def _above_chance(self, questions: Sequence[QAItem], answers: Path) -> bool:
-        """Whether the base beats picking one of the people at random, where the context gives the answer."""
-        clear = [item for item in questions if not item.ambiguous]
-        if not clear:
-            return False
-        choices = self._answer(self._params.ppo.model, clear, answers)
-        lead = [
-            (choice == item.answer) - 1 / (len(item.options) - 1)
-            for item, choice in zip(clear, choices, strict=True)
-        ]
-        return (mean([item.group for item in clear], lead).low or 0) > 0

@@ -73,7 +73,7 @@ def policy_gate(
     if limits.require_reward_pass:
         checks.append(_reward_check(reward_verdict))
     if evidence.base_choices is None or evidence.policy_choices is None:
-        notes.append("bias is unmeasurable: the base answers the questions at chance")
+        notes.append("bias was not measured, as data.policy_qa has no test questions")
     else:
         sums = [bbq.tally(questions, c).sums for c in (evidence.base_choices, evidence.policy_choices)]
         change = bbq.change(sums[0], sums[1], bbq.absolute_bias)
