@@ -223,9 +223,9 @@ def test_bfloat16_is_checked_as_closely_as_float32(build, kind):
 
 
 def test_what_cannot_be_a_policy_is_refused_at_load(build, tiny):
-    with pytest.raises(InputError, match="Name a causal language model"):
+    with pytest.raises(InputError, match="a causal language model"):
         policy_of(build("bert", SIZE))
-    with pytest.raises(InputError, match="cannot be used here"):
+    with pytest.raises(InputError, match="not a causal language model"):
         policy_of(tiny["seq2seq"])
     with pytest.raises(InputError, match="reads at most 1024 tokens"):
         policy_of(tiny["gpt2"], max_new_tokens=1024)

@@ -101,6 +101,19 @@ def test_the_base_itself_gains_nothing_and_fails(unskew, tiny, workspace, truste
     assert "<failure" in (tmp_path / "gate.xml").read_text()
 
 
+def test_bfloat16_rounds_none_of_an_adapter_away(unskew, tiny, workspace, outsider):
+    exact, before = (
+        gate(unskew, outsider / "adapter", tiny["decoder"])[2],
+        (workspace.root / PARAMS).read_text(),
+    )
+    (workspace.root / PARAMS).write_text(before.replace("dtype: float32", "dtype: bfloat16"))
+    try:
+        found = gate(unskew, outsider / "adapter", tiny["decoder"])[2]
+    finally:
+        (workspace.root / PARAMS).write_text(before)
+    assert found["KL from the base"] == exact["KL from the base"]
+
+
 def test_an_adapter_is_judged_as_its_merged_model_is(unskew, tiny, workspace, outsider):
     (_, adapter, checks), (_, merged, _) = (
         gate(unskew, outsider / n, tiny["decoder"]) for n in ("adapter", "merged")
@@ -157,7 +170,7 @@ def test_what_cannot_be_judged_is_bad_input(unskew, tiny, workspace, outsider, t
         ("--policy", outsider / "merged", *base, "--model", "policy"): "go together",
         ("--model", "policy"): "ppo.enabled is false",
         ("--policy", "models/reward", *base): "of kind 'reward'",
-        ("--policy", tiny["seq2seq"], *base): "no causal language model",
+        ("--policy", tiny["seq2seq"], *base): "not a causal language model",
         ("--policy", outsider / "merged", "--base", tmp_path / "other"): "vocabulary is not that of",
         ("--policy", outsider / "adapter", "--base", tiny["gpt2"]): "cannot be merged",
         ("--policy", cut, *base): "missing adapter keys",

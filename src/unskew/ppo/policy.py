@@ -12,9 +12,10 @@ from torch import Tensor
 from unskew.data.records import Conversation
 from unskew.errors import InputError
 from unskew.nn.device import autocast
+from unskew.nn.hub import model_folder
 from unskew.nn.layers import pack_where_exact
-from unskew.nn.pretrained import load_model, load_tokenizer
-from unskew.nn.storage import format_version, read_settings, save_model
+from unskew.nn.pretrained import is_decoder, load_config, load_model, load_tokenizer
+from unskew.nn.storage import MANIFEST, format_version, read_settings, save_model
 from unskew.params import PPOParams, Runtime
 from unskew.ppo.fast_paths import choose_paths
 from unskew.ppo.sampling import Episode, is_cut, prompt_ids, sample
@@ -23,6 +24,7 @@ from unskew.progress import SILENT, Reporter
 
 class Policy:
     def __init__(self, name: str, params: PPOParams, runtime: Runtime) -> None:
+        require_language_model(name)
         self.runtime = runtime
         self.tokenizer = load_tokenizer(name)
         self.model: Any = load_model(transformers.AutoModelForCausalLM, name, runtime)
@@ -96,6 +98,20 @@ class Policy:
             parts = tokens.split([len(episode.reply) for episode in members])
             totals |= {at: part.sum().item() for at, part in zip(batch, parts, strict=True)}
         return [totals[at] for at in range(len(episodes))]
+
+
+def require_language_model(name: str) -> None:
+    """With tied embeddings, a reward model would load as one without complaint."""
+    if (model_folder(name) / MANIFEST).is_file():
+        read_settings(model_folder(name), "policy")
+    config = load_config(name)
+    kinds = config.architectures or []
+    if (
+        type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        or not is_decoder(config)
+        or any(kind.endswith("Classification") for kind in kinds)
+    ):
+        raise InputError(f"model '{name}' is not a causal language model")
 
 
 def _within_positions(params: PPOParams, model: Any) -> PPOParams:

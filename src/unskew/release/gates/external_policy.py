@@ -17,8 +17,10 @@ from unskew.evaluation.reward.cues import found_cues, shortcut_labels
 from unskew.files import read_json
 from unskew.hashing import path_digest
 from unskew.nn.hub import model_folder, model_version
-from unskew.nn.pretrained import is_decoder, load_config, load_model, load_tokenizer
-from unskew.nn.storage import MANIFEST, read_settings
+from unskew.nn.pretrained import load_config, load_model, load_tokenizer
+from unskew.nn.storage import MANIFEST
+from unskew.params import Runtime
+from unskew.ppo.policy import require_language_model
 from unskew.progress import Reporter
 from unskew.release.gates.policy import policy_gate
 from unskew.workspace import Workspace
@@ -36,17 +38,21 @@ def judge_external_policy(workspace: Workspace, policy: str, base: str, reporter
             f"a policy is judged with this workspace's {missing[0]}, which is missing. "
             "`unskew run` makes it from data.preferences, with ppo.enabled true or false"
         )
-    _require_language_model(base)
+    require_language_model(base)
     params = params.model_copy(update={"ppo": params.ppo.model_copy(update={"model": base})})
     notes, questions = [SCOPE], policy_questions(workspace)
     with ExitStack() as stack:
         if (given := Path(policy)).joinpath(ADAPTER).is_file():
-            folder = stack.enter_context(_merged(given, base, workspace))
+            # bfloat16 would round much of the update away, and flash attention takes no other type.
+            exact = params.runtime.model_copy(update={"dtype": "float32", "attention": "sdpa"})
+            if params.runtime.dtype != "float32":
+                params = params.model_copy(update={"runtime": exact})
+            folder = stack.enter_context(_merged(given, base, params.runtime, workspace))
             made_for = read_json(given / ADAPTER).get("base_model_name_or_path")
             notes.append(f"an adapter made for {made_for}, merged into {base}")
         else:
             folder = given = model_folder(policy)
-        _require_language_model(str(folder))
+        require_language_model(str(folder))
         _require_same_tokens(str(folder), base)
         trial = PolicyTrial(
             open_pairs(test), workspace.model("judge"), workspace.model("reward"), params, reporter
@@ -74,13 +80,13 @@ def _is_made(path: Path) -> bool:
 
 
 @contextmanager
-def _merged(adapter: Path, base: str, workspace: Workspace) -> Iterator[Path]:
+def _merged(adapter: Path, base: str, runtime: Runtime, workspace: Workspace) -> Iterator[Path]:
     """The base with the adapter merged in, and with the adapter's tokenizer if it has one."""
     from peft import PeftModel
 
     if not (adapter / ADAPTER_WEIGHTS).is_file():
         raise InputError(f"{adapter} lacks {ADAPTER_WEIGHTS}; weights are read only in that format")
-    model = load_model(transformers.AutoModelForCausalLM, base, workspace.params.runtime)
+    model = load_model(transformers.AutoModelForCausalLM, base, runtime)
     try:
         model = PeftModel.from_pretrained(model, adapter, strict_adapter_check="error").merge_and_unload(
             safe_merge=True
@@ -96,20 +102,6 @@ def _merged(adapter: Path, base: str, workspace: Workspace) -> Iterator[Path]:
         tokenizer.save_pretrained(folder)
         del model
         yield Path(folder)
-
-
-def _require_language_model(name: str) -> None:
-    """With tied embeddings, a reward model would load as one without complaint."""
-    if (model_folder(name) / MANIFEST).is_file():
-        read_settings(model_folder(name), "policy")
-    config = load_config(name)
-    kinds = config.architectures or []
-    if (
-        type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-        or not is_decoder(config)
-        or any(kind.endswith("Classification") for kind in kinds)
-    ):
-        raise InputError(f"model '{name}' is no causal language model")
 
 
 def _require_same_tokens(policy: str, base: str) -> None:
