@@ -17,7 +17,7 @@ from unskew.data.store import write_rows
 from unskew.errors import InputError
 from unskew.evaluation.records import subject
 from unskew.files import read_json, write_json
-from unskew.pipeline.ci_lookup import RECIPE, recipe
+from unskew.pipeline.ci_lookup import lookup_tags
 from unskew.pipeline.dvc.graph import Graph
 from unskew.pipeline.runtime.inputs_stage import require_gates
 from unskew.pipeline.setup.init import create_workspace
@@ -83,7 +83,7 @@ def promoted(workspace, live=True):
     decision = promote(workspace, registry, "reward", {}, run_id, live=live)
     registry.client.log_artifact(run_id, str(workspace.report("reward", "decision.json")), "reward")
     for key, value in {
-        RECIPE: recipe(workspace, Graph.remembered(workspace.root), "reward"),
+        **lookup_tags(workspace, Graph.remembered(workspace.root), "reward"),
         "reward.verdict": decision["verdict"],
     }.items():
         registry.client.set_tag(run_id, key, value)
@@ -281,6 +281,20 @@ def test_ci_reads_the_decision_on_its_own_params_and_data(workspace, unskew, tmp
     data.write_text("since changed")
     code, _, error = unskew("gate", "--model", "reward")
     assert (code, "no run of this code, params and data" in error) == (2, True)
+
+
+def test_ci_finds_no_decision_on_an_outside_file_that_has_changed(workspace, unskew, tmp_path_factory):
+    (data := tmp_path_factory.mktemp("mount") / "pairs.csv").write_text("as it was trained on")
+    document = read_yaml(workspace.root / "params.yaml")
+    set_params(document, {"data.preferences": [str(data)]})
+    write_yaml(workspace.root / "params.yaml", document)
+    promoted(trained(Workspace(workspace.root), 205))
+    shutil.rmtree(workspace.root / "reports")
+    assert unskew("gate", "--model", "reward")[0] == 4
+    data.write_text("since changed")
+    assert unskew("gate", "--model", "reward")[0] == 2
+    data.unlink()
+    assert unskew("gate", "--model", "reward")[0] == 4
 
 
 def test_a_pass_waits_for_approval_which_records_who_and_when(workspace, unskew):

@@ -20,6 +20,9 @@ from unskew.data.store import open_pairs, open_prompts, write_rows
 from unskew.errors import InputError
 from unskew.hashing import digest
 from unskew.params import Runtime
+from unskew.pipeline.dvc.fingerprint import dataset_commits
+from unskew.pipeline.dvc.graph import Graph
+from unskew.pipeline.setup.init import create_workspace
 from unskew.reward.model import RewardModel
 
 SPLITS = ("train", "judge", "dev", "test")
@@ -52,6 +55,17 @@ def hub(monkeypatch):
 
     monkeypatch.setitem(sys.modules, "datasets", SimpleNamespace(load_dataset=load_dataset))
     return fake
+
+
+def test_a_dataset_that_moves_changes_its_stage_s_fingerprint(monkeypatch, tmp_path):
+    named = ["org/set", f"org/pinned@{'c' * 40}"]
+    workspace = create_workspace(tmp_path, "starter", {"data": {"preferences": named}})
+    stage = Graph.read(tmp_path).stages["prepare_preferences"]
+    for commit in "ab":
+        monkeypatch.setattr(
+            "huggingface_hub.dataset_info", lambda *_, sha=commit, **__: SimpleNamespace(sha=sha)
+        )
+        assert list(dataset_commits(workspace, stage).values()) == [commit, "c" * 40]
 
 
 @pytest.mark.parametrize(

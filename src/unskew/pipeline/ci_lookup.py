@@ -7,7 +7,7 @@ from typing import Any
 
 from unskew.errors import InputError
 from unskew.hashing import digest, path_digest
-from unskew.pipeline.dvc.fingerprint import data_files, stage_code
+from unskew.pipeline.dvc.fingerprint import data_files, dataset_commits, stage_code
 from unskew.pipeline.dvc.graph import Graph
 from unskew.pipeline.tracking import latest_record
 from unskew.release.kinds import KINDS
@@ -39,11 +39,23 @@ def recipe(workspace: Workspace, graph: Graph, model: str) -> str:
     return digest(Product.of(workspace).name, used, _contents(workspace, paths))
 
 
+def lookup_tags(workspace: Workspace, graph: Graph, model: str) -> dict[str, str]:
+    """The recipe, and the version of each data file and dataset that is at hand, even outside git."""
+    versions: dict[str, str] = {}
+    for stage in (graph.stages[name] for name in graph.upstream(graph.gate_of(model).name)):
+        files = data_files(workspace, stage, missing_ok=True)
+        versions |= {label: path_digest(file) for label, _, file in files if file.is_file()}
+        versions |= dataset_commits(workspace, stage)
+    tags = {f"unskew.data.{digest(label)[:16]}": version for label, version in versions.items()}
+    return {RECIPE: recipe(workspace, graph, model), **tags}
+
+
 def recorded_decision(workspace: Workspace, graph: Graph, model: str) -> dict[str, Any]:
     """The latest. A version that has since been rolled back fails."""
     registry = (store := Store.of(workspace)).registry()
     registry.require_own(model)
-    query = f"tags.`{RECIPE}` = '{recipe(workspace, graph, model)}'"
+    tags = lookup_tags(workspace, graph, model)
+    query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
     if not (found := latest_record(store, store.experiment, query, f"{model}/decision.json")):
         raise InputError(
             f"no {model} model has been evaluated here, and {store.shown} has no run of this code, "

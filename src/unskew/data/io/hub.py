@@ -13,6 +13,7 @@ from unskew.errors import DataError, Problem
 logger = logging.getLogger(__name__)
 
 SYNTAX = "OWNER/NAME:CONFIG:SPLIT@REVISION"
+TIMEOUT = 10  # seconds
 ROLES = {
     "test": {"test", "testing", "eval", "evaluation", "holdout", "heldout"},
     "dev": {"validation", "valid", "val", "dev", "development"},
@@ -38,6 +39,18 @@ class DatasetName:
             parts.insert(0, "")
         config, split = [*parts, "", ""][:2]
         return cls(match[1], config or None, tuple(filter(None, split.split("+"))), match[2] or match[4])
+
+    def commit(self) -> str | None:
+        """What the revision means now, or None without the Hub, when `datasets` reads its own cache."""
+        from huggingface_hub import dataset_info
+
+        if re.fullmatch("[0-9a-f]{40}", self.revision or ""):
+            return self.revision
+        try:
+            return dataset_info(self.path, revision=self.revision, timeout=TIMEOUT).sha
+        except Exception:  # the hub client raises its own errors and those of its HTTP library
+            logger.warning("the Hub does not say whether the dataset %s has changed", self.path)
+            return None
 
 
 def dataset_rows(table: Table, name: DatasetName, *, training: bool = False) -> Iterator[Row]:

@@ -46,6 +46,11 @@ class Sources:
             )
         return [self.root / source]
 
+    def commit(self, source: str) -> str | None:
+        """The commit of a Hugging Face dataset, which decides the same for it."""
+        name = None if public_kind(source) else self._remote(source)
+        return name.commit() if name else None
+
     def read(self, source: str, kind: str | None, keep: Keep = whole, *, training: bool = False) -> Dataset:
         """Read a source, holding what `keep` returns of each pair.
 

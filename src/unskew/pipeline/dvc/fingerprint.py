@@ -54,6 +54,7 @@ def write_fingerprints(workspace: Workspace, branch: str) -> None:
             found = stage_code(workspace.root, stage, remember=True)
             for label, _, file in data_files(workspace, stage):
                 found[label] = path_digest(file)
+            found |= dataset_commits(workspace, stage)
             for key, name in pretrained_models(params, stage).items():
                 found[key] = versions[name] = versions.get(name) or model_version(model_folder(name))
             for key, name in named_rewards(params, stage).items():
@@ -108,6 +109,13 @@ def data_files(
         with suppress(*[InputError] if missing_ok else []):
             for file in sources.files(source, kind) if stage.reads(key) else ():
                 yield f"{key}/{source}/{file.name}", source, file
+
+
+def dataset_commits(workspace: Workspace, stage: StageSpec) -> dict[str, str]:
+    """The commit of each Hugging Face dataset that the stage's params name, by label."""
+    settings, sources = flatten(workspace.params.model_dump()), Sources.of(workspace)
+    named = [(key, source) for key in SOURCE_KINDS if stage.reads(key) for source in settings[key]]
+    return {f"{key}/{source}": commit for key, source in named if (commit := sources.commit(source))}
 
 
 def pretrained_models(params: Params, stage: StageSpec) -> dict[str, str]:

@@ -36,7 +36,7 @@ def promote(stage: Stage, model: str) -> dict[str, Any]:
 
 
 def _decide(stage: Stage, model: str) -> dict[str, Any]:
-    from unskew.pipeline.ci_lookup import RECIPE, recipe
+    from unskew.pipeline.ci_lookup import lookup_tags
     from unskew.pipeline.dvc.staleness import require_fresh
     from unskew.pipeline.gating import own_checks
     from unskew.release.kinds import KINDS
@@ -49,7 +49,7 @@ def _decide(stage: Stage, model: str) -> dict[str, Any]:
     registry, own = tracker.store.registry(), own_checks(workspace, stage.graph)
     decision = promotion.promote(workspace, registry, model, own, run_id, live=not is_experiment())
     tracker.attach(run_id, [workspace.report(model, "decision.json")], model)
-    tracker.tag(run_id, {RECIPE: recipe(workspace, stage.graph, model)})
+    tracker.tag(run_id, lookup_tags(workspace, stage.graph, model))
     metrics = {metric["id"]: metric for metric in decision["figures"]}
     stage.record(
         {key: {"baseline": one["before"], **one["after"]} for key, one in metrics.items() if one["after"]}
