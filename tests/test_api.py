@@ -45,11 +45,13 @@ def test_whatever_a_policy_writes_is_scored_as_text(folder):
     assert RewardFunction(folder)(["Rice?"] * 2, written) == expected
 
 
-def test_only_what_the_assistant_says_is_scored(folder):
-    call = {"role": "assistant", "content": None, "tool_calls": [{"type": "function"}]}
+def test_a_tool_call_is_scored_as_training_reads_it_and_its_result_is_not(folder):
+    function = {"name": "timer", "arguments": {"food": "rice"}}
+    call = {"role": "assistant", "content": None, "tool_calls": [{"type": "function", "function": function}]}
     turns = [call, {"role": "tool", "content": "20 minutes"}, {"role": "assistant", "content": "Boil it."}]
-    with_tools, plain = RewardFunction(folder)([CHAT] * 2, [turns, "Boil it."])
-    assert with_tools == plain
+    texts = ['timer({"food": "rice"})\n\nBoil it.', "Boil it."]
+    with_tools, as_text, without = RewardFunction(folder)([CHAT] * 3, [turns, *texts])
+    assert with_tools == pytest.approx(as_text) != without
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, overload
 
 from unskew.data.formats.fields import clean, conversation
+from unskew.data.formats.turns import spoken
 from unskew.data.records import Conversation
 from unskew.data.sets.sources import read_files
 from unskew.editor.meanings import Meanings
@@ -120,7 +121,8 @@ class RewardFunction:
         if isinstance(prompts, str) or isinstance(completions, str) or len(prompts) != len(completions):
             raise InputError("prompts and completions must be two lists of the same length")
         return self._model.score(
-            [_prompt(prompt, at) for at, prompt in enumerate(prompts)], [_reply(one) for one in completions]
+            [_prompt(prompt, at) for at, prompt in enumerate(prompts)],
+            [_reply(completion, at) for at, completion in enumerate(completions)],
         )
 
 
@@ -200,9 +202,13 @@ def _prompt(prompt: _Text, at: int) -> Conversation:
         raise InputError(f"prompts[{at}]: {error.reason}") from error
 
 
-def _reply(completion: _Text) -> str:
-    """A policy can write anything, so its text is never parsed. Tool calls and their results earn nothing."""
+def _reply(completion: _Text, at: int) -> str:
+    """A policy can write anything, so its text is never parsed. A tool's result is not its work."""
     if isinstance(completion, str):
         return clean(completion)
-    said = (clean(turn.get("content") or "") for turn in completion if turn.get("role") == "assistant")
-    return "\n\n".join(filter(None, said))
+    own = [turn for turn in completion if turn.get("role") == "assistant"]
+    try:
+        said = [spoken("completion", {**turn, "content": turn.get("content") or ""})[1] for turn in own]
+    except FieldError as error:
+        raise InputError(f"completions[{at}]: {error.reason}") from error
+    return "\n\n".join(filter(None, map(clean, said)))
