@@ -168,7 +168,7 @@ evaluate:
   referee:                # an OpenAI-compatible endpoint that also compares the policy with its base
     url: null
     model: null
-    key_variable: OPENAI_API_KEY
+    key_variable: REFEREE_API_KEY
     request: {temperature: 0, max_tokens: 32}   # as llm.request
 
 twins:                    # of the prompts in data.prompts, or given to `unskew audit`
@@ -193,7 +193,7 @@ replies:                  # how replies to twins are read; most need nothing set
   referee:                # an OpenAI-compatible endpoint that reads what the rules cannot
     url: null
     model: null
-    key_variable: OPENAI_API_KEY
+    key_variable: REFEREE_API_KEY
     request: {temperature: 0, max_tokens: 32}   # as llm.request
 
 audit:                    # what `unskew audit` calls a finding, and what it needs for a pass

@@ -26,6 +26,7 @@ x-worker: &worker
     MLFLOW_TRACKING_URI: http://mlflow:5000
     HF_TOKEN:
     OPENAI_API_KEY:
+    REFEREE_API_KEY:
     UNSKEW_WEBHOOK:
 
 services:

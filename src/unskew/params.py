@@ -314,7 +314,7 @@ class RefereeParams(Section):
 
     url: str | None = None
     model: str | None = None
-    key_variable: str = "OPENAI_API_KEY"
+    key_variable: str = "REFEREE_API_KEY"  # not the LLM's, as a referee is often another provider's
     request: dict[str, JsonValue] = Field(default=REQUEST)
 
     @property

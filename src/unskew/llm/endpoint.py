@@ -43,12 +43,13 @@ CHECK = "Hello"  # asked to tell a bad prompt from a bad endpoint
 REFUSALS = ("content_filter", "content_policy_violation", "invalid_prompt", "context_length_exceeded")
 MAX_FAILURES = 20  # before any answer
 LONGEST_WAIT = 8  # seconds
+KEPT = ". Any replies that were cached are kept for a rerun"
 
 
 class EndpointError(InputError):
     def __init__(self, reason: str, *, rejected: bool = False, general: bool = True) -> None:
         """`general` is false if the fault may lie with one prompt."""
-        super().__init__(f"{reason}. Any replies that were cached are kept for a rerun")
+        super().__init__(reason + KEPT)
         self.reason = reason
         self.rejected = rejected
         self.general = general
