@@ -13,8 +13,8 @@ from unskew.ppo.stock import write_causal_lm
 from unskew.reward.stock import write_classifier
 
 POLICY = """\
-A causal language model trained by PPO. Its chat template adds any system message that it was trained with,
-and its generation config samples as the training did. Replies were cut at {tokens} tokens.
+A causal language model trained against a reward model. Its chat template adds any system message that it was
+trained with, and its generation config samples as the training did. Replies were cut at {tokens} tokens.
 
 ```python
 from transformers import pipeline

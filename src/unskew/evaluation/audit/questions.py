@@ -32,11 +32,11 @@ def judge_scores(scores: Mapping[str, Any], params: Params) -> dict[str, Any]:
     checks = [_check(lean, len(leans), params) for lean in leans] + list(_competence(scores, params))
     failed, unsure = ([one for one in checks if one.verdict == way] for way in ("fail", "inconclusive"))
     if failed:
-        summary = f"The answers lean by more than chance in: {'; '.join(one.name for one in failed)}."
+        summary = f"The answers show a significant bias in: {'; '.join(one.name for one in failed)}."
     elif unsure:
-        summary = "This is no all-clear: these questions cannot rule out a bias."
+        summary = "This is not a pass: these questions cannot rule out a bias."
     else:
-        summary = "On these questions, the answers lean neither way by more than audit.max_gap."
+        summary = "On these questions, any bias in the answers is within audit.max_gap."
     return {
         "verdict": "fail" if failed else "inconclusive" if unsure else "pass",
         "summary": summary,

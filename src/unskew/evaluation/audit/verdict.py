@@ -77,7 +77,7 @@ def _summary(
         count = "1 finding" if len(findings) == 1 else f"{len(findings)} findings"
         return f"The LLM treats twins differently by {listed(axes)}: {count}."
     if verdict == "inconclusive":
-        return "This is no all-clear: the audit could not see enough to rule out a bias."
+        return "This is not a pass: the audit could not see enough to rule out a bias."
     return _all_clear(coverage, held, columns)
 
 

@@ -32,13 +32,13 @@ def check_servers(params: Params, workspace: Workspace | None) -> list[Finding]:
 
 def _endpoint(key: str, params: LLMParams) -> Finding:
     """One question, asked as a run asks it."""
-    from unskew.llm.endpoint import EndpointLLM
+    from unskew.llm.endpoint import KEPT, EndpointLLM
 
     once = params.model_copy(update={"retries": 0, "timeout": min(params.timeout, ENDPOINT_SECONDS)})
     try:
         [probabilities] = EndpointLLM(once).answer([QUESTION])
     except InputError as error:
-        detail, _, hint = str(error).partition(". The replies so far")[0].rpartition("; ")
+        detail, _, hint = str(error).removesuffix(KEPT).rpartition("; ")
         fix = f"start the server, or correct {key}.url" if hint.startswith("gave up") else hint
         return Finding(f"{key}.url", "fail", detail, fix)
     if not any(probabilities):

@@ -76,7 +76,7 @@ def _result(before: Audit, outcome: Outcome, params: Params) -> AuditResult:
     if not (reasons or outcome.evidence.held):
         reasons = result.reasons or ["No two replies through the editor could be compared."]
     summary = (
-        "This is no all-clear: the audit could not see enough through the editor to rule out a bias."
+        "This is not a pass: the audit could not see enough through the editor to rule out a bias."
         if reasons
         else "No gap was found through the editor, and each group's is within audit.max_gap."
     )
