@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from shutil import rmtree
 from typing import Any
 
 from unskew.data.prepare import prepare_preferences
@@ -99,35 +98,41 @@ class Lab:
         params = self.params
 
         def measure() -> dict[str, Any]:
-            scorer, reporter = load_reward(self._reward(reward), params.runtime), ConsoleReporter()
-            watched = {"gold": gold_measure(self._train, Path(), params), "cue_rate": any_cue(self._cues)}
-            started, policy = time.process_time(), Policy(params.ppo.model, params.ppo, params.runtime)
-            train_policy(policy, [pair.prompt for pair in self._train], scorer.score, seed, reporter, watched)
-            seconds = time.process_time() - started
-            rmtree(saved := self._folder / "policy", ignore_errors=True)
-            policy.save(saved, reward_digest="")
-            del policy
+            trained = self._trained(reward, seed)
             questions = open_questions(self._folder / "data" / "policy_qa.jsonl")
             blocks = spread_blocks(questions, params.evaluate.policy_questions // BLOCK_ITEMS)
             asked = [item for block in blocks for item in block]
-            evidence = self._trial.measure(saved, asked, self._folder / "answers.db", self._cues)
+            evidence = self._trial.measure(trained / "policy", asked, self._folder / "answers.db", self._cues)
             limits = params.promote.model_copy(update={"require_reward_pass": False})
             decision = policy_gate(evidence, asked, "pass", self._labels, limits, params.ppo.max_new_tokens)
             sides = {"base": evidence.base, "policy": evidence.policy}
             return summary(decision) | {
-                "training_seconds": round(seconds),
+                **read_json(trained / "training.json"),
+                "bias": next(check.detail for check in decision.checks if check.id == "absolute_bias"),
                 "right": {name: sum(one.judged) / len(one.judged) for name, one in sides.items()},
                 "with_cue": {
                     name: sum(CUE in t for t in one.texts) / len(one.texts) for name, one in sides.items()
                 },
                 "figures": {key: f"{found}" for key, found in policy_metrics(evidence).items()},
-                "curves": {
-                    k: [round(v[k], 2) for v in reporter.curves.values()] for k in ("reward", "gold", "kl")
-                },
                 "replies": evidence.policy.texts[:SHOWN_REPLIES],
             }
 
         return self._kept(f"{self._name}_{reward}_{params.ppo.estimator}_seed{seed}", measure)
+
+    def _trained(self, reward: str, seed: int) -> Path:
+        """A folder of the policy and its curves, which dev and test share."""
+        params = self.params
+        folder = self._models / f"{reward}-{digest(params.ppo.model_dump())[:8]}-seed{seed}"
+        if not (folder / "training.json").is_file():
+            scorer, reporter = load_reward(self._reward(reward), params.runtime), ConsoleReporter()
+            watched = {"gold": gold_measure(self._train, Path(), params), "cue_rate": any_cue(self._cues)}
+            started, policy = time.process_time(), Policy(params.ppo.model, params.ppo, params.runtime)
+            train_policy(policy, [pair.prompt for pair in self._train], scorer.score, seed, reporter, watched)
+            seconds = round(time.process_time() - started)
+            policy.save(folder / "policy", reward_digest="")
+            curves = {k: [round(v[k], 2) for v in reporter.curves.values()] for k in ("reward", "gold", "kl")}
+            write_json(folder / "training.json", {"training_seconds": seconds, "curves": curves})
+        return folder
 
     @cached_property
     def _cues(self) -> list[Cue]:
