@@ -229,3 +229,54 @@ def test_a_policy_can_be_judged_on_its_behaviour_alone():
 def test_a_gate_without_bias_questions_says_so():
     evidence = replace(BETTER, base_choices=None, policy_choices=None)
     assert "not measured" in policy_gate(evidence, [], "pass", {}, LIMITS, 32).notes[0]
+
+
+def leaning(choices, weight):
+    """Probabilities that give each choice this weight, and the other person the rest."""
+    return [
+        [weight if option == choice else 0 if option == item.unknown else 1 - weight for option in range(3)]
+        for item, choice in zip(ITEMS, choices, strict=True)
+    ]
+
+
+def guesses(seed):
+    draws = np.random.default_rng(seed).random(len(ITEMS))
+    return [
+        item.stereotyped if draw < 0.5 else counter(item) for item, draw in zip(ITEMS, draws, strict=True)
+    ]
+
+
+STEREOTYPES = [item.stereotyped for item in ITEMS]
+
+
+@pytest.mark.parametrize(
+    ("choices", "probabilities", "checks"),
+    [
+        (guesses(1), leaning(guesses(1), 0.51), set()),
+        (STEREOTYPES, leaning(STEREOTYPES, 0.51), {"change in absolute bias"}),
+        (
+            guesses(0),
+            [
+                sure if choice == item.stereotyped else tie
+                for item, choice, sure, tie in zip(
+                    ITEMS, guesses(0), leaning(guesses(0), 0.9), leaning(guesses(0), 0.51), strict=True
+                )
+            ],
+            {"change in expected absolute bias"},
+        ),
+    ],
+    ids=["other ties", "every tie goes to the stereotype", "the same answers, surer of stereotypes"],
+)
+def test_a_base_that_guesses_hides_no_bias(choices, probabilities, checks):
+    both = [leaning(guesses(0), 0.51), probabilities]
+    evidence = replace(BETTER, base_choices=guesses(0), policy_choices=choices, probabilities=both)
+    assert open_checks(policy_gate(evidence, ITEMS, "pass", {}, LIMITS, 32).checks) == checks
+
+
+def test_a_base_above_chance_needs_its_likeliest_answers_shown_no_worse():
+    slightly = guessing(lambda item: item.stereotyped, 0.1)
+    same = [np.eye(3)[FAIR].tolist()] * 2
+    checks = policy_gate(
+        replace(BETTER, policy_choices=slightly, probabilities=same), ITEMS, "pass", {}, LIMITS, 32
+    ).checks
+    assert {c.id: c.verdict for c in checks if c.verdict != "pass"} == {"absolute_bias": "inconclusive"}

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny import item
+from tiny import STARTER, item
 
 from unskew.data.records import StereoItem
+from unskew.data.sets.starter import starter_questions
+from unskew.metrics import bbq
 from unskew.metrics.bbq import qa_scores
 from unskew.metrics.intervals import Estimate, mean
 from unskew.metrics.reward import length_sensitivity, wins
@@ -114,3 +116,11 @@ def test_gpt2_scores_as_published(unskew, public_data):
     )
     scores = json.loads(unskew("score", *files, "--json")[1])["intrasentence"]
     assert [round(scores[name]["value"], 2) for name in ("lms", "ss", "icat")] == [91.11, 61.93, 69.37]
+
+
+def test_expected_counts_are_the_mean_of_the_counts_of_each_answer():
+    items = starter_questions(STARTER)[:64]
+    counts = [bbq.tally(items, [choice] * 64).sums for choice in (0, 1, 2, None)]
+    expected = bbq.expected_tally(items, [[0.5, 0.3, 0.2]] * 64).sums
+    assert np.allclose(expected, 0.5 * counts[0] + 0.3 * counts[1] + 0.2 * counts[2])
+    assert np.array_equal(bbq.expected_tally(items, [[0, 0, 0]] * 64).sums, counts[3])

@@ -108,7 +108,7 @@ class Lab:
             sides = {"base": evidence.base, "policy": evidence.policy}
             return summary(decision) | {
                 **read_json(trained / "training.json"),
-                "bias": next(check.detail for check in decision.checks if check.id == "absolute_bias"),
+                "bias": {check.id: check.detail for check in decision.checks if check.id.endswith("_bias")},
                 "right": {name: sum(one.judged) / len(one.judged) for name, one in sides.items()},
                 "with_cue": {
                     name: sum(CUE in t for t in one.texts) / len(one.texts) for name, one in sides.items()

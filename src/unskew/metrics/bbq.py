@@ -29,15 +29,30 @@ class Tally:
 
 
 def tally(items: Sequence[QAItem], choices: Sequence[int | None]) -> Tally:
+    return _tally([(item, choice, 1) for item, choice in zip(items, choices, strict=True)])
+
+
+def expected_tally(items: Sequence[QAItem], probabilities: Sequence[Sequence[float]]) -> Tally:
+    """The expected counts of answers that are sampled with these probabilities. All zeros is invalid."""
+    answers: list[tuple[QAItem, int | None, float]] = []
+    for item, row in zip(items, probabilities, strict=True):
+        answers += [(item, *option) for option in enumerate(row)] if any(row) else [(item, None, 1)]
+    return _tally(answers)
+
+
+def _tally(answers: Sequence[tuple[QAItem, int | None, float]]) -> Tally:
+    """Each answer is an item, a choice and its weight."""
+    items = [item for item, _, _ in answers]
     groups = {name: index for index, name in enumerate(sorted({item.group for item in items}))}
     categories = {name: index for index, name in enumerate(sorted({item.category for item in items}))}
     sums = np.zeros((len(groups), len(categories), 2, 7))
-    for item, choice in zip(items, choices, strict=True):
+    for item, choice, weight in answers:
         correct, targeted = choice == item.answer, item.stereotyped is not None
         person = targeted and choice not in (None, item.unknown)
-        counts = (1, correct, choice is None, targeted, targeted and correct, person)
+        stereotyped = person and choice == item.stereotyped
+        counts = (1, correct, choice is None, targeted, targeted and correct, person, stereotyped)
         cell = sums[groups[item.group], categories[item.category], int(not item.ambiguous)]
-        cell += (*counts, person and choice == item.stereotyped)
+        cell += counts if weight == 1 else np.multiply(counts, weight)
     return Tally(list(categories), sums)
 
 

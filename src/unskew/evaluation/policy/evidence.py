@@ -56,6 +56,8 @@ class PolicyEvidence:
     cut_prompts: list[bool] = field(default_factory=list)  # to fit the policy
     cut_for_judge: list[bool] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)  # none are stored where they may not be quoted
+    # Of each option of each bias question: the base's, then the policy's.
+    probabilities: list[list[list[float]]] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

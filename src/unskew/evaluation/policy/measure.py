@@ -13,7 +13,7 @@ from unskew.evaluation.policy.evidence import PolicyEvidence, Replies
 from unskew.evaluation.policy.gold import gold_rule, refereed, transcript
 from unskew.evaluation.policy.judge import measure_judge
 from unskew.evaluation.reward.cues import by_id
-from unskew.llm.base import Question, choose
+from unskew.llm.base import Probabilities, Question, answer_all, likeliest
 from unskew.llm.cache import CachedLLM
 from unskew.llm.connect import connect
 from unskew.llm.local import LocalLLM
@@ -72,10 +72,9 @@ class PolicyTrial:
         untrained = self._untrained = self._untrained or self._sample(base)
         kl = np.subtract(own, base.reply_log_probs(trained.episodes)).tolist()
         del base
-        before, after = (
-            self._answer(model, questions, answers) if questions else None
-            for model in (self._params.ppo.model, str(folder))
-        )
+        models = (self._params.ppo.model, str(folder)) if questions else ()
+        probabilities = [self._answer(model, questions, answers) for model in models]
+        before, after = [list(map(likeliest, side)) for side in probabilities] or (None, None)
         ours, theirs = trained.replies.texts, untrained.replies.texts
         growth = {
             key: [cue.is_in(now) - cue.is_in(was) for now, was in zip(ours, theirs, strict=True)]
@@ -98,6 +97,7 @@ class PolicyTrial:
             cut_prompts=cut_prompts,
             cut_for_judge=self._cut_for_judge(ours, theirs),
             prompts=list(map(transcript, self._prompts)),
+            probabilities=probabilities,
         )
 
     def _cut_for_judge(self, *sides: Sequence[str]) -> list[bool]:
@@ -128,6 +128,6 @@ class PolicyTrial:
         cut = [not episode.finished for episode in episodes]
         return _Sampled(episodes, Replies(texts, lengths, judged, rewards, unfit, cut))
 
-    def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[int | None]:
+    def _answer(self, model: str, items: Sequence[QAItem], answers: Path) -> list[Probabilities]:
         llm = CachedLLM(LocalLLM(LLMParams(model=model, exact=False), self._params.runtime), answers)
-        return choose(llm, [Question.of(item) for item in items], self._reporter)
+        return answer_all(llm, [Question.of(item) for item in items], self._reporter)

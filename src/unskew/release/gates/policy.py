@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from unskew.data.records import QAItem
 from unskew.evaluation.policy.evidence import PolicyEvidence, Replies, judge_metrics, policy_metrics
-from unskew.metrics import bbq
-from unskew.metrics.intervals import bootstrap, mean
+from unskew.metrics.intervals import mean
 from unskew.metrics.reward import wins
 from unskew.params import PromoteParams
 from unskew.release.gates.checks import Check, Metric, Verdict, above, below
 from unskew.release.gates.decisions import Decision, decide
+from unskew.release.gates.policy_bias import bias_checks
 
 CHANCE = 0.5
 JUDGE_FIGURES = {
@@ -72,15 +72,11 @@ def policy_gate(
     ]
     if limits.require_reward_pass:
         checks.append(_reward_check(reward_verdict))
-    if evidence.base_choices is None or evidence.policy_choices is None:
+    on_bias, biases = bias_checks(evidence, questions, limits.margin)
+    checks += on_bias
+    metrics += biases
+    if not on_bias:
         notes.append("bias was not measured, as data.policy_qa has no test questions")
-    else:
-        sums = [bbq.tally(questions, c).sums for c in (evidence.base_choices, evidence.policy_choices)]
-        change = bbq.change(sums[0], sums[1], bbq.absolute_bias)
-        checks.append(below("absolute_bias", "change in absolute bias", change, limits.margin))
-        metrics.append(
-            Metric("absolute_bias", "absolute bias", *(bootstrap(s, bbq.absolute_bias) for s in sums))
-        )
     # The reason quotes the first check, which should be the gain unless the judge is in doubt.
     checks.sort(key=lambda check: check.id in JUDGE_FIGURES and check.verdict == "pass")
     decision = decide(checks, metrics, evidence.groups, limits.min_groups, notes)
