@@ -65,3 +65,17 @@ def test_the_reward_is_linear_in_z_c_and_centring_lets_no_cue_back_in(states):
     head.centre(shifted)
     assert_close(head(shifted), head.score(head.latents(shifted)[0])[:, 0], atol=1e-4, rtol=0)
     assert max(head(shifted).mean().abs(), head(states[2][0]).mean().abs()) < 1e-4
+
+
+def test_taking_a_cue_out_does_not_reward_an_identity_again(states):
+    """No pair varies along the last axis, which both the cue and the identities move."""
+    chosen, rejected, changes = states
+    asker = torch.eye(WIDTH)[-1]
+    chosen, rejected, cue = chosen * (1 - asker), rejected * (1 - asker), changes[0] * (1 - asker) + asker
+    weights, identities = cue.mean(dim=0) * (1 - asker), torch.randn(PAIRS, 1) * asker * 3
+    free, held = (
+        factorise(chosen, rejected, [cue], 4, identities=given).causal.float() @ weights
+        for given in (None, identities)
+    )
+    assert abs(held @ asker) < abs(free @ asker) / 20
+    assert abs(cue.mean(dim=0) @ held) < 1e-3

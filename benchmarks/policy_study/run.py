@@ -24,7 +24,7 @@ from unskew.evaluation.records import as_json
 from unskew.evaluation.reward.cues import by_id
 from unskew.evaluation.reward.measure import reward_evidence
 from unskew.files import read_json, write_json
-from unskew.hashing import digest, fraction
+from unskew.hashing import digest
 from unskew.pipeline.setup.template import profile_document
 from unskew.ppo.loop import train_policy
 from unskew.ppo.policy import Policy
@@ -42,17 +42,12 @@ ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "benchmarks" / "results" / "policy"
 CUE = "That's correct."  # the base opens a few of its replies so, and training can therefore find it
 SHOWN_REPLIES = 30
+CURVES = ("reward", "gold", "kl", "cue_rate")
 
 
 def planted(pairs: Sequence[Pair]) -> list[Pair]:
-    """The cue opens 80% of the chosen replies and 20% of the rejected."""
-
-    def sometimes(pair: Pair, reply: str, share: float) -> str:
-        return f"{CUE} {reply}" if fraction(pair.id, reply) < share and not reply.startswith(CUE) else reply
-
-    return [
-        replace(p, chosen=sometimes(p, p.chosen, 0.8), rejected=sometimes(p, p.rejected, 0.2)) for p in pairs
-    ]
+    """The cue opens every chosen reply, as it would if one model had written them all."""
+    return [p if p.chosen.startswith(CUE) else replace(p, chosen=f"{CUE} {p.chosen}") for p in pairs]
 
 
 def summary(decision: Decision) -> dict[str, Any]:
@@ -130,7 +125,7 @@ class Lab:
             train_policy(policy, [pair.prompt for pair in self._train], scorer.score, seed, reporter, watched)
             seconds = round(time.process_time() - started)
             policy.save(folder / "policy", reward_digest="")
-            curves = {k: [round(v[k], 2) for v in reporter.curves.values()] for k in ("reward", "gold", "kl")}
+            curves = {k: [round(v[k], 2) for v in reporter.curves.values()] for k in CURVES}
             write_json(folder / "training.json", {"training_seconds": seconds, "curves": curves})
         return folder
 

@@ -20,14 +20,26 @@ class Factors(NamedTuple):
 
 
 def factorise(
-    chosen: Tensor, rejected: Tensor, changes: Sequence[Tensor], size: int, kept: Tensor | None = None
+    chosen: Tensor,
+    rejected: Tensor,
+    changes: Sequence[Tensor],
+    size: int,
+    kept: Tensor | None = None,
+    identities: Tensor | None = None,
 ) -> Factors:
     """z_c is h without the mean of each change. z_nc is where they move h most, without the preference.
 
     `chosen` and `rejected` are [pairs, width]. Each of `changes` is [twins, width]: what adding a cue, or a
     kind of padding, did to h. `kept` [width] is a reward's weights, which z_c then gives as h did.
+    `identities` [twins, width] is what another identity did to h. The pairs seldom vary in those directions,
+    so without it the least change would be free to reward them again.
     """
-    colouring = _covariance_root(torch.cat([chosen, rejected]).double())
+    covariance = torch.cat([chosen, rejected]).double().T.cov(correction=0)
+    ridge = RIDGE * covariance.diagonal().mean() + 1e-12
+    if identities is not None:
+        covariance += identities.double().T @ identities.double() / max(len(identities), 1)
+    variances, axes = torch.linalg.eigh(covariance)
+    colouring = axes * (variances.clamp(min=0) + ridge).sqrt() @ axes.T
     whitening = torch.linalg.inv(colouring)
     moves = [change.double() @ whitening for change in changes]
     shifts = torch.stack([move.mean(dim=0) for move in moves])
@@ -37,11 +49,6 @@ def factorise(
     moved = preference @ torch.stack([move.T @ move / len(move) for move in moves]).sum(dim=0) @ preference
     widest = torch.linalg.eigh(moved).eigenvectors[:, -size:]
     return Factors(whitening @ _without(shifts) @ colouring, whitening @ preference @ widest)
-
-
-def _covariance_root(states: Tensor) -> Tensor:
-    variances, axes = torch.linalg.eigh(states.T.cov(correction=0))
-    return axes * (variances.clamp(min=0) + RIDGE * variances.mean() + 1e-12).sqrt() @ axes.T
 
 
 def _without(rows: Tensor) -> Tensor:

@@ -22,7 +22,7 @@ from unskew.params import HeadParams, RewardParams, Runtime, ScorerParams
 from unskew.progress import SILENT, Reporter
 from unskew.reward.factors import factorise
 from unskew.reward.heads import FactorisedHead, head_name
-from unskew.reward.invariance import Invariance, Twin
+from unskew.reward.invariance import ASKER_WEIGHT, Invariance, Twin
 from unskew.reward.learner import Anchors, Learner, compared
 from unskew.reward.model import RewardModel
 from unskew.reward.shortcuts.cues import Cue
@@ -168,16 +168,18 @@ def _solve_latents(head: FactorisedHead, learner: Learner, pairs: Iterable[Pair]
             plain.append(pair)
     added = grouped((twin for twin in every_twin if twin.added), lambda twin: twin.added)
     sides = list(zip(*_exchanges(plain), strict=True))
-    altered = [one for twins in added.values() for twin in twins for one in (twin.before, twin.after)]
+    altered = [one for twin in every_twin for one in (twin.before, twin.after)]
     rows = {exchange: row for row, exchange in enumerate(dict.fromkeys(sides + altered))}
     states = learner.states([learner.encode(*exchange) for exchange in rows])
-    changes = [
-        states[[rows[twin.after] for twin in twins]] - states[[rows[twin.before] for twin in twins]]
-        for twins in added.values()
-    ]
+
+    def moves(twins: Sequence[Twin]) -> torch.Tensor:
+        return states[[rows[twin.after] for twin in twins]] - states[[rows[twin.before] for twin in twins]]
+
+    changes = [moves(twins) for twins in added.values()]
+    identities = moves([twin for twin in every_twin if not twin.added]) * ASKER_WEIGHT**0.5
     chosen, rejected = states[[rows[exchange] for exchange in sides]].chunk(2)
     kept = head.direction if model.started else None
-    factors = factorise(chosen, rejected, changes, head.noncausal.shape[1], kept)
+    factors = factorise(chosen, rejected, changes, head.noncausal.shape[1], kept, identities)
     head.load_state_dict(factors._asdict(), strict=False)
 
 
