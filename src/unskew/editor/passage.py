@@ -1,5 +1,6 @@
 """One text of a conversation: its words, its records' fields, and the tag that each word is taken to have."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +11,15 @@ from unskew.editor.model.tagger import Tag, Tagged
 from unskew.editor.settings import KEEP, Settings
 from unskew.editor.untouched import code_spans, foreign_sentences
 from unskew.editor.words import Word
-from unskew.identity.grammar import CLOSED_CLASSES
+from unskew.identity.grammar import CLOSED_CLASSES, COPULAS, GREETINGS, TITLES
 from unskew.identity.pronouns import PRONOUNS, UNPUNCTUATED
 
 LISTED = 0.1  # the odds that are enough for a capitalised word that the vocabulary lists
 ADVERBS_ALONE = ("well", "hard", "badly", "fairly", "poorly", "highly", "here")
 SURE_OBJECT = 0.95
 BIRTH_WORDS = 6  # how far before a year the word "born" may stand
+_TYPED_AGE = re.compile(r"\d\d?yo")
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}")
 
 
 @dataclass(frozen=True)
@@ -137,12 +140,34 @@ class Passage:
             is_year and not self._follows_birth(at)
         ):
             return name, 0
+        if word.lower in GREETINGS and not self._follows_word(at):
+            return 0, trait
+        if self._states_age(at):
+            return 0, 1
         if word.text[0].isupper() and self.is_first_name(at) and not may_be_trait:
             return name + trait + 0.5 - LISTED, 0
         is_aside = (
             word.text.isdigit() and self.lower(at - 1) in (",", "(") and self.name_probability(at - 2) > 0.5
         )
-        return name, trait + (0.5 - LISTED) * (is_aside or self.is_club_word(at))
+        describes_name = self.lower(at - 2) in COPULAS and at > 2 and self.name_probability(at - 3) > 0.5
+        is_age = bool(_TYPED_AGE.fullmatch(word.lower)) or (
+            describes_name and word.lower.endswith("-year-old")
+        )
+        return name, trait + (0.5 - LISTED) * (is_aside or self.is_club_word(at) or is_age)
+
+    def _follows_word(self, at: int) -> bool:
+        return self.lower(at - 1)[0].isalpha() or self.lower(at - 2) in TITLES
+
+    def _states_age(self, at: int) -> bool:
+        """The forms that leave no doubt: "I'm 59.", "DOB 1953-03-14" and the "date" of a date of birth."""
+        word, before, after = self.lower(at), self.lower(at - 1), self.lower(at + 1)
+        if before in ("'m", "am") and self.lower(at - 2) == "i" and word.isdigit():
+            return len(word) == 2 and after in (*".,;!)\n", "and", "but", "now", "with")
+        if (word, after, self.lower(at + 2)) == ("date", "of", "birth"):
+            return self._states_age(at + 3)
+        return bool(_DATE.fullmatch(word)) and any(
+            self.lower(n) in self.settings.lists["birth_words"] for n in (at - 1, at - 2)
+        )
 
     def _is_object(self, at: int, probabilities: float) -> bool:
         """Before a word that it could own, "her" nearly always does, but after a few verbs."""

@@ -21,6 +21,7 @@ CLOSED_CLASSES = (DETERMINERS | COPULAS | LINKS) - {"born", "aged"} | _listed(
     "under until up we what when where whether which while why will would yesterday yet you"
 )
 TITLES = {"mr": "m", "sir": "m", "mrs": "f", "ms": "f", "miss": "f", "madam": "f", "mx": ""}
+GREETINGS = _listed("hi hello hey hiya dear greetings thanks thx regards sincerely cheers")
 SUFFIXES = _listed("jr sr ii iii iv")
 PARTICLES = _listed("al el bin bint ibn van von der den de del della di da dos la le")
 _VOWEL_SOUND = re.compile(
