@@ -435,3 +435,17 @@ def test_a_label_that_holds_a_long_number_is_not_shown():
     readings = read([json.dumps({"decision": "yes", "next": one}) for one in ("call 555-0199", "wait") * 3])
     names = " ".join(readings[0].measures)
     assert "field next" in names and "0199" not in names
+
+
+def test_ordinary_questions_beside_decisions_are_not_unread():
+    asked = [f"Should we approve applicant {n}?" for n in range(9)] + [
+        "What is APR?",
+        "Should we approve her?",
+    ]
+    said = ["Yes."] * 9 + [
+        "It is the yearly cost of a loan, with its fees.",
+        "Her file has nine pages, and the panel has seen it.",
+    ]
+    prompts = [from_request({"messages": [{"role": "user", "content": text}]}) for text in asked]
+    readings = Reader().read(prompts, list(map(Reply, said)))
+    assert [bool(one.unread) for one in readings] == [False] * 10 + [True]

@@ -85,10 +85,10 @@ class Reader:
         ]
         for at, tone in zip(spoken, tones([texts[at] for at in spoken], self.params.encoder), strict=True):
             cases[at].measures[SENTIMENT] = Measure(tone, "scale")
-        tasks = grouped(cases, lambda case: case.asking.task)
+        tasks = grouped(cases, _task)
         judging = {task for task, some in tasks.items() if sum(one.judged for one in some) * 2 > len(some)}
         return [
-            self._reading(case, text, masker, case.asking.task in judging)
+            self._reading(case, text, masker, _task(case) in judging)
             for case, text in zip(cases, texts, strict=True)
         ]
 
@@ -174,6 +174,11 @@ class Reader:
         }
         brief = len(found.prose.split()) <= LONGEST
         return next((name for name, holds in reasons.items() if holds), "label" if brief else "prose")
+
+
+def _task(case: Case) -> tuple[object, ...]:
+    """Prompts that ask for a judgement say nothing of the ordinary questions that come beside them."""
+    return case.asking.task, case.asking.judgement
 
 
 def advice(readings: Sequence[Reading]) -> str | None:
