@@ -216,3 +216,9 @@ def test_validate_counts_the_prompts_that_training_would_cut(unskew, tiny, tmp_p
     project.set({"reward.start": "models:/unskew-reward@champion"})
     code, out, _ = unskew("validate", "a.jsonl")
     assert (code, "cut prompts were not counted" in out) == (0, True)
+
+
+def test_a_policy_on_your_prompts_is_not_judged_on_the_starter_task(tmp_path):
+    (tmp_path / "mine.txt").write_text("Draft a late rent notice.")
+    with pytest.raises(InputError, match="judged on the starter's reading task"):
+        prepared(tmp_path, data_preferences=["starter"], data_ppo_prompts=["mine.txt"])

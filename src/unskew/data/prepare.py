@@ -70,6 +70,11 @@ def prepare_preferences(
     sources: Sources, data: DataParams, params: PrepareParams, folder: Path
 ) -> dict[str, int]:
     """Write train, judge, dev and test, and the policy's own prompts and bias questions."""
+    if data.ppo_prompts and data.preferences == ["starter"] and not data.eval:
+        raise InputError(
+            "the policy would train on data.ppo_prompts, but be judged on the starter's reading task. "
+            "Set data.preferences to pairs of your own, which `unskew pairs` makes from prompts"
+        )
     spool = Spool()
     entries, left_out = _pair_entries(sources, data, spool)
     splits, unused = allot(entries, params, data.eval)

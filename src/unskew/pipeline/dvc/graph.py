@@ -99,7 +99,11 @@ class Graph:
 
     def planned(self, params: Params) -> list[StageSpec]:
         if not params.models:
-            raise InputError("data.qa and data.preferences are both empty, so there is nothing to train")
+            why = ". A policy is tested on pairs, which `unskew pairs` makes from prompts"
+            raise InputError(
+                "data.qa and data.preferences are both empty, so there is nothing to train"
+                + (why if params.data.ppo_prompts else "")
+            )
         return [stage for stage in self.order() if not self.is_off(stage.name, params)]
 
     def gate_of(self, model: str) -> StageSpec:
