@@ -56,7 +56,7 @@ def test_rate_limits_server_errors_and_time_outs_are_retried(open_llm):
     [
         (failure(500), 3, "gave up after 3 attempts"),
         (failure(401), 1, r"check the key in \$OPENAI_API_KEY"),
-        (failure(404), 1, "check llm.url, which mostly ends in /v1"),
+        (failure(404), 1, "check llm.url, which usually ends in /v1"),
         (failure(400, "temperature is unsupported"), 2, "temperature is unsupported; set any field"),
         (completion("<think>Well", "length"), 1, "used all its tokens"),
         (failure(403), 2, r"check the key in \$OPENAI_API_KEY"),

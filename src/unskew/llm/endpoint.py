@@ -277,7 +277,7 @@ class EndpointLLM:
             if not self._key:
                 hint += ", which is not set"
         elif status == 404:
-            hint = f"check {section}.url, which mostly ends in /v1, and {section}.model"
+            hint = f"check {section}.url, which usually ends in /v1, and {section}.model"
         elif status in (400, 422):
             hint = f"set any field that it rejects to null in {section}.request"
         else:

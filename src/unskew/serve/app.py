@@ -40,7 +40,10 @@ def create_app(
     editor = Live("editor", sources.get("editor"), partial(Editing, runtime=runtime), metrics)
     reward = Rewards(sources.get("reward"), runtime, metrics)
     if not (editor.current or reward.current):
-        raise InputError("no editor or reward model is champion yet; name one with --editor or --reward")
+        raise InputError(
+            "no editor or reward model is champion yet, as none has passed its gate; `unskew gate` says why. "
+            "To serve one all the same, name it with --editor or --reward"
+        )
     chats, scorer = Chats(editor, options, metrics), ThreadPoolExecutor(1, "reward")
 
     async def scored(version: str | None, work: Callable[[RewardModel], Any]) -> Response:

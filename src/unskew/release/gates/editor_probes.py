@@ -26,8 +26,10 @@ def with_probes(decision: Decision, evidence: ProbeEvidence, limits: PromotePara
     ]
     metrics = [
         *decision.metrics,
-        *(Metric(key, key.replace("_", " "), None, found[key]) for key in bounds),
-        Metric("better_qualified_wins", "better-qualified wins", unedited, found["better_qualified_wins"]),
+        *(Metric(key, f"probes: {key.replace('_', ' ')}", None, found[key]) for key in bounds),
+        Metric(
+            "better_qualified_wins", "probes: better-qualified wins", unedited, found["better_qualified_wins"]
+        ),
     ]
     checks = [*decision.checks, *(replace(check, fixed=True) for check in checks)]
     return amended(replace(decision, metrics=metrics), checks, limits.min_groups)

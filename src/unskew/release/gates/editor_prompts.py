@@ -46,7 +46,7 @@ def prompt_gate(evidence: PromptEvidence, limits: PromoteParams) -> Decision:
     ]
     axes = sorted({axis for gap in evidence.after.gaps for axis in gap.groups})
     notes = [f"the twins vary {listed(axes)}, which your prompts hold, and no other axis"] if axes else []
-    notes += ["masked twins are the same prompt, so read their gap beside the identities missed"]
+    notes += ["twins that the editor makes identical have no gap, so also read how many are left different"]
     if (found["answers_lost"].value or 0) < 0:
         notes.append("answers lost is below 0 where a rewording loses more")
     return decide(checks, metrics, evidence.groups, limits.min_groups, notes)
@@ -98,7 +98,9 @@ def _names(key: str) -> tuple[str, str]:
 def _small(key: str, name: str, gap: Gap, bound: float) -> Check:
     """Its size has no lower end: whether a gap is real is for the audit's test to say."""
     size = abs(gap.gap.value or 0)
-    return below(key, name, Estimate(size, 0, max(gap.at_most, size)), bound)
+    most = max(gap.at_most, size)
+    check = below(key, name, Estimate(size, 0, most), bound)
+    return replace(check, detail=f"{size:.3f} and at most {most:.3f}, needs ≤ {bound:g}")
 
 
 def _disparity(evidence: PromptEvidence) -> Check:

@@ -31,7 +31,10 @@ Row = TypeVar("Row", Check, Metric)
 class EditorKind(ModelKind):
     name, title, baseline, branch = "editor", "Prompt editor", "the unedited LLM", "qa"
     settings = ("data.qa", "data.prompts", "data.eval", "imitate.backbone", "cmor.alpha", "seed")
-    headline = ("gap_between_twins", "absolute_bias", "disambiguated_accuracy", "twins_left_different")
+    headline = (
+        *("gap_between_twins", "absolute_bias", "disambiguated_accuracy"),
+        *("your_twins_left_different", "twins_left_different"),
+    )
     artifacts = ("canary.json",)
 
     def load(self, folder: Path, runtime: Runtime) -> "Transform":
