@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 from bench import Bench
-from metrics import markdown, percent, share
+from figures import markdown, percent, share
 from sets import TWINS, Row, sample
 from traffic import edit_prompts
 

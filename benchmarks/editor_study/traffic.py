@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import torch
 from bench import Bench
+from figures import markdown, share
 from harness import run_peer
-from metrics import markdown, share
 from sets import ORDINARY, TWINS, Marked, Row, Sets, sample
 from words import Change, Edited, words
 
