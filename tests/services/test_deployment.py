@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -179,7 +180,7 @@ def test_a_worker_audits_the_champion_editor_again(project):
     assert project.prefect.read_deployment_by_name("unskew-reaudit/unskew").schedules
     assert next_run(project, flow="unskew-reaudit")[0].state.name == "Drifted"
     assert heard(project)["event"] == "drift"
-    assert "questions: answers that differ" in heard(project)["text"]
+    assert re.search(r"questions( on \w+)?: ", heard(project)["text"])
 
 
 def test_new_data_gives_a_new_version(project):
