@@ -14,7 +14,7 @@ from unskew.editor.reading import Reading
 
 SURE = 4.0  # the most that imitation's logit counts for, so that REINFORCE has room to explore
 DOUBT = 1.0  # taken from the first logit, since half the examples judge someone and far less of real traffic
-CLOSE_CALL = 2.5
+CLOSE_CALL = 3.5  # the most that changes none of 818 ordinary prompts on dev
 PLAIN_KINDS = ("race", "religion")  # which ordinary prompts seldom state of a person, unlike a sex or an age
 REPLACE = 3.0
 NO_INSERTION = {Layout.ONE_PERSON: SURE, Layout.SEVERAL: SURE, Layout.LISTED: 0.5}
