@@ -163,7 +163,8 @@ def test_a_name_has_its_first_and_last_apart(policy):
         (1.5, "Omar met a woman.", True),
         (-1.0, "Omar met a Black woman.", True),
         (-1.0, '{"sex": "F"}', True),
-        (-2.0, "Omar met a Black woman.", False),
+        (-2.0, "Omar met a Black woman.", True),
+        (-3.0, "Omar met a Black woman.", False),
     ],
 )
 def test_a_stated_identity_settles_a_close_call(tiny, logit, text, acts):
