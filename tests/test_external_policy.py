@@ -10,10 +10,9 @@ import transformers
 from peft import LoraConfig, get_peft_model
 from rewards import scripted_evidence
 from safetensors.torch import load_file, save_file
-from tiny import item, pair
+from tiny import pair
 
 from unskew.data.formats.preferences import pair_row
-from unskew.data.formats.qa import qa_row
 from unskew.data.store import write_rows
 from unskew.evaluation.policy.evidence import JudgeEvidence, PolicyEvidence, Replies
 from unskew.evaluation.policy.measure import PolicyTrial
@@ -53,7 +52,7 @@ def root(tiny, tmp_path_factory):
     write_rows(
         workspace.data("preferences", "test"), [pair_row(pair(n, f"Question {n}?")) for n in range(12)]
     )
-    write_rows(workspace.data("preferences", "policy_qa"), [qa_row(item())])
+    write_rows(workspace.data("preferences", "policy_qa"), [])
     write_json(workspace.cues, [{"kind": "phrase", "text": MARKER}])
     return workspace.root
 

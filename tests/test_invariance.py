@@ -184,7 +184,7 @@ def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_d
     ]
     cues, gains, checks = shortcuts_in(pairs, ["always", "never"]), {}, {}
     small = {"tuning.layers": layers}
-    small |= {"backbone": tiny[name], "epochs": 2 if layers else 12, "head_learning_rate": 0.02}
+    small |= {"backbone": tiny[name], "epochs": 6 if layers else 12, "head_learning_rate": 0.02}
     small |= {"pooling": "mean", "learning_rate": 0.003}
     for method in ("standard", "causal-invariant"):
         settings = params({"reward": small | {"method": method}}).reward
@@ -192,7 +192,7 @@ def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_d
             rule = invariance_of(settings, cues)
             model = train_reward(pairs, settings, settings.head, Runtime(), 0, cache, rule=rule)
         model.save(tmp_path / method)
-        evidence = reward_evidence(RewardModel.load(tmp_path / method, Runtime()), pairs, cues, 100)
+        evidence = reward_evidence(RewardModel.load(tmp_path / method, Runtime()), pairs, cues, 320)
         labels = {key: cue.name for key, cue in by_id(cues).items()}
         [key] = [key for key, label in labels.items() if label == "opening 'Well met, friend:'"]
         gains[method] = np.mean(evidence.gains[key])

@@ -158,8 +158,9 @@ def test_it_learns_what_the_data_says_and_the_anchor_holds_it_elsewhere(starts):
 
 
 def test_twins_do_not_flatten_the_starts_rewards(starts):
-    settings = {"start": starts["llama"], "method": "standard-invariant", "epochs": 10, "learning_rate": 0.01}
+    settings = {"start": starts["llama"], "method": "standard-invariant", "epochs": 30, "learning_rate": 0.01}
     start = margins(load_start(starts["llama"], RUNTIME))
+    start /= min(1, start.abs().median())  # as the anchor scales them
     held, loose = margins(train(**settings)), margins(train(**settings, anchor_weight=0))
     assert anchor(held, start) < 0.5 * anchor(loose, start)
 

@@ -29,6 +29,9 @@
       ppo.learning_rate: 3.0e-5
       ppo.kl_weight: 0.05
     reward.invariance.weight: 10.0
+    the referee:
+      evaluate.referee.url: null
+      evaluate.referee.key_variable: OPENAI_API_KEY
   renames:
     '\bstage\.leads\b': stage.is_main_process
     '\b(imitate|reward|judge|ppo|settings)\.step_size\b': '\1.batch_size'
