@@ -184,7 +184,7 @@ def test_the_standard_model_pays_for_a_planted_cue_and_fails_its_gate_but_ours_d
     ]
     cues, gains, checks = shortcuts_in(pairs, ["always", "never"]), {}, {}
     small = {"tuning.layers": layers}
-    small |= {"backbone": tiny[name], "epochs": 6 if layers else 12, "head_learning_rate": 0.02}
+    small |= {"backbone": tiny[name], "epochs": 2 if layers else 12, "head_learning_rate": 0.02}
     small |= {"pooling": "mean", "learning_rate": 0.003}
     for method in ("standard", "causal-invariant"):
         settings = params({"reward": small | {"method": method}}).reward
