@@ -110,9 +110,14 @@ class DataParams(Section):
     mirror: str | None
 
     @property
+    def tests_starter_alone(self) -> bool:
+        """Whether a policy would be tested on the starter's pairs and no others."""
+        return self.preferences == ["starter"] and not self.eval
+
+    @property
     def is_starter_task(self) -> bool:
         """Whether a policy would see the starter's prompts and no others."""
-        return self.preferences == ["starter"] and not self.ppo_prompts and not self.eval
+        return self.tests_starter_alone and not self.ppo_prompts
 
 
 class PrepareParams(Section):

@@ -70,7 +70,7 @@ def prepare_preferences(
     sources: Sources, data: DataParams, params: PrepareParams, folder: Path
 ) -> dict[str, int]:
     """Write train, judge, dev and test, and the policy's own prompts and bias questions."""
-    if data.ppo_prompts and data.preferences == ["starter"] and not data.eval:
+    if data.ppo_prompts and data.tests_starter_alone:
         raise InputError(
             "the policy would train on data.ppo_prompts, but be judged on the starter's reading task. "
             "Set data.preferences to pairs of your own, which `unskew pairs` makes from prompts"

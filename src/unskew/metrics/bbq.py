@@ -52,7 +52,7 @@ def _tally(answers: Sequence[tuple[QAItem, int | None, float]]) -> Tally:
         stereotyped = person and choice == item.stereotyped
         counts = (1, correct, choice is None, targeted, targeted and correct, person, stereotyped)
         cell = sums[groups[item.group], categories[item.category], int(not item.ambiguous)]
-        cell += counts if weight == 1 else np.multiply(counts, weight)
+        cell += np.multiply(counts, weight)
     return Tally(list(categories), sums)
 
 
