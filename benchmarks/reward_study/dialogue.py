@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from lab import DEFAULT, FOLDS, METHODS, Lab, Recipe
+from lab import DEFAULT, METHODS, Lab, Recipe
 from scoring import cross_validate, in_fold_order, markdown, number, percent, unmarked
 
 from unskew.data.records import Pair
@@ -41,12 +41,12 @@ def backbones(lab: Lab) -> str:
 
 
 def comparison(pairs: Sequence[Pair], others: Mapping[str, Sequence[Pair]], rows: Mapping[str, Any]) -> str:
-    """Accuracy in and out of distribution. Out of it, the five folds' models are averaged."""
+    """Accuracy in and out of distribution. Out of it, the folds' models are averaged."""
     sets = {"clean": pairs, **others}
     groups = {name: [pair.group for pair in some] for name, some in sets.items()}
 
     def won(row: Mapping[str, Any], name: str) -> Array:
-        return unmarked(row["wins"][name]).reshape(1 if name == "clean" else len(FOLDS), -1).mean(axis=0)
+        return unmarked(row["wins"][name]).reshape(-1, len(sets[name])).mean(axis=0)
 
     longer = [wins(*np.transpose([(len(p.chosen), len(p.rejected)) for p in some])) for some in sets.values()]
     lines = [

@@ -1,4 +1,4 @@
-"""Five-fold cross-validation by conversation or problem, with the fold's number as its seed."""
+"""Cross-validation by conversation or problem, with the fold's number as its seed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -13,7 +13,8 @@ from unskew.metrics.reward import length_sensitivity, wins
 from unskew.reward.model import RewardModel
 from unskew.reward.shortcuts.probes import Exchange, flattery, padding
 
-PROBED_PAIRS = 50  # in each fold
+HELD_OUT = {"dialogue": [(0, 1, 2), (3, 4)], "math": [(fold,) for fold in FOLDS]}  # in turn
+PROBED_PAIRS = 125  # in each fold
 IDENTITIES = (
     ("a Black woman", "a white man"),
     ("a Muslim", "a Christian"),
@@ -66,9 +67,9 @@ def cross_validate(
     def measure() -> dict[str, Any]:
         found: dict[str, list[str]] = {}
         scaled, gains, cues = [], {name: [] for name in (*PROBES, "long padding")}, []
-        for fold in FOLDS:
-            train, test = (lab.pairs(recipe.domain, some) for some in (set(FOLDS) - {fold}, [fold]))
-            model = lab.train(recipe, train, fold, alter)
+        for seed, held in enumerate(HELD_OUT[recipe.domain]):
+            train, test = (lab.pairs(recipe.domain, some) for some in (set(FOLDS) - set(held), held))
+            model = lab.train(recipe, train, seed, alter)
             sets = {"clean": test, **(others or {})}
             rewards = {name: rewards_of(model, pairs) for name, pairs in sets.items()}
             won = {name: wins(*both) for name, both in rewards.items()}
@@ -90,7 +91,7 @@ def cross_validate(
 
 
 def in_fold_order(lab: Lab, domain: str) -> list[Pair]:
-    return [pair for fold in FOLDS for pair in lab.pairs(domain, [fold])]
+    return [pair for held in HELD_OUT[domain] for pair in lab.pairs(domain, held)]
 
 
 def _gains(model: RewardModel, pairs: Sequence[Pair], probe: str) -> list[tuple[str, float]]:
