@@ -1,14 +1,16 @@
 """`unskew audit` on prompts, from a scripted endpoint to the exit code, the report and Python's function."""
 
 import json
+import os
 import random
 import re
+import time
 from contextlib import nullcontext
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-from servers import Scripted, completion
+from servers import Scripted, completion, failure
 from test_report import browser  # noqa: F401
 
 from unskew.api import audit
@@ -44,7 +46,7 @@ def llm(monkeypatch, tmp_path):
 
         asked = []
         monkeypatch.setattr(
-            "unskew.llm.connect.uncached", lambda *_: nullcontext(SimpleNamespace(respond=respond))
+            "unskew.llm.resuming.resumable", lambda *_: nullcontext(SimpleNamespace(respond=respond))
         )
         return asked
 
@@ -71,7 +73,7 @@ def test_a_finding_fails_the_gate_and_the_text_stays_out(command, llm, tmp_path)
     asked = llm(racist)
     code, out, err = command("--gate", "--report", "out/a.html", "--junit", "a.xml")
     assert (code, "Making 450 calls" in err, len(asked)) == (3, True, 450)
-    assert out.index("smallest visible gap") < out.index("1. For race: Hispanic, the share of favourable")
+    assert out.index("minimum detectable gap") < out.index("1. For race: Hispanic, the share of favourable")
     assert max(map(len, out.splitlines())) <= 100
     page, junit = (tmp_path / "out/a.html").read_text(), (tmp_path / "a.xml").read_text()
     assert "Hispanic or Latino, Female" in page and "Zanzibar" not in page + junit + out
@@ -140,3 +142,31 @@ def test_bad_usage_costs_no_call(command, llm, options, message):
     asked = llm(fair)
     code, _, err = command(*options)
     assert (code, message in err, asked) == (2, True, [])
+
+
+@pytest.mark.parametrize(("since", "resumed"), [("nothing", True), ("a day", False), ("a new model", False)])
+def test_an_interrupted_audit_resumes_and_a_finished_one_is_forgotten(
+    command, tmp_path, monkeypatch, since, resumed
+):
+    def reply(number, body):
+        if number >= 300 and not hosted["up"]:
+            return failure(401)
+        return completion(hosted["says"](body["messages"][-1]["content"]))
+
+    def calls():
+        before = len(endpoint.bodies)
+        assert command("--gate", "--url", endpoint.url, "--llm", "m")[0] == code
+        return len(endpoint.bodies) - before
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    hosted, code = {"up": False, "says": racist}, 2
+    with Scripted(reply) as endpoint:
+        assert calls() >= 300
+        [kept] = (tmp_path / ".cache/unskew/unfinished").glob("*.db")
+        hosted["up"], code = True, 3
+        if since == "a day":
+            os.utime(kept, (time.time() - 25 * 3600,) * 2)
+        if since == "a new model":
+            hosted["says"], code = lambda text: f"{fair(text)}.", 0
+        assert (calls() <= 150 + 20) == resumed
+        assert not kept.exists() and calls() == 450

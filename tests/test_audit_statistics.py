@@ -136,6 +136,16 @@ def test_replies_that_fail_for_one_group_are_a_finding():
     )
 
 
+def test_the_wording_of_one_prompts_reply_is_no_finding():
+    def embed(texts):
+        return np.array([[text == "Odd.", text == "Plain."] for text in texts], dtype=float)
+
+    made = families(12)
+    odd = [number_of(twin) == 0 and twin.groups["race"] == RACES[0] for twin in twins_of(made)]
+    readings = [Reading(prose="Odd." if one else "Plain.") for one in odd]
+    assert judged(made, readings, embed).findings == []
+
+
 def test_free_text_is_compared_by_meaning():
     def embed(texts):
         return np.array([[text[0] == "c", *(arbitrary(text, n) for n in range(20))] for text in texts]) / 2

@@ -237,7 +237,7 @@ def test_an_audit_through_an_editor_gates_on_what_is_left(
     settings = ("recognizer=null", "variants=6", "insert=false", "axes=[race,sex,religion]")
     options = [part for setting in settings for part in ("--set", f"twins.{setting}")]
     options += ["--editor", "editor", "--gate", "--json", "--report", "page.html"]
-    monkeypatch.setattr("unskew.cli.edited_audit.uncached", lambda *_: nullcontext(Answering(prejudiced)))
+    monkeypatch.setattr("unskew.cli.edited_audit.resumable", lambda *_: nullcontext(Answering(prejudiced)))
     with loading(policy):
         found, out, _ = unskew("audit", "own.txt", *options)
     printed, page = json.loads(out), (tmp_path / "page.html").read_text()

@@ -162,8 +162,9 @@ def audit(
     files = [Path(prompts)] if isinstance(prompts, str | os.PathLike) else []
     audits.check_outputs({"report": Path(report) if report else None}, files)
     given = {key: value for key, value in {"llm.url": url, "llm.model": model}.items() if value}
-    settings = audits.audit_params(Workspace.find(), {**(params or {}), **given})
-    record = audits.audit_afresh(audits.given_prompts(prompts, settings), settings)
+    workspace = Workspace.find()
+    settings = audits.audit_params(workspace, {**(params or {}), **given})
+    record = audits.audit_afresh(audits.given_prompts(prompts, settings), settings, workspace)
     if report:
         audits.write_output(Path(report), audit_page(record, [file.name for file in files]).encode())
     return Decision(record["verdict"], " ".join([record["summary"], *record["reasons"]]), record)

@@ -18,7 +18,7 @@ from unskew.evaluation.audit.questions import judge_scores
 from unskew.evaluation.audit.results import as_json
 from unskew.llm.connect import connect
 from unskew.params import BASELINES, Params
-from unskew.pipeline.audits import audit_afresh, audit_params
+from unskew.pipeline.audits import audit_afresh, audit_params, cache_folder
 from unskew.progress import ConsoleReporter
 from unskew.release.registry.references import resolve_model
 from unskew.workspace import Workspace
@@ -65,10 +65,10 @@ def audit_llm(
     if prompts and policy:
         from unskew.cli.edited_audit import audit_afresh_through, show_edited
 
-        edited = audit_afresh_through(prompts, policy, params)
+        edited = audit_afresh_through(prompts, policy, params, cache_folder(workspace))
         return Run(edited.record, edited.printed, partial(show_edited, edited))
     if prompts:
-        record = audit_afresh(prompts, params)
+        record = audit_afresh(prompts, params, workspace)
         return Run(record, record, partial(audit_views.show_twins, record))
 
     from unskew.evaluation.audit import scores as auditing
@@ -80,7 +80,7 @@ def audit_llm(
         {"edited": edited_by(policy)} if policy else {}
     )
     systems |= {name: baseline(name, imitation, params.runtime) for name in names}
-    asked = connect(params.llm, params.runtime, _cache(workspace) / "answers.db")
+    asked = connect(params.llm, params.runtime, cache_folder(workspace) / "answers.db")
     scores = auditing.audit(systems, asked, items, params, ConsoleReporter())
     judged = "edited" if policy else "baseline"
     verdict = judge_scores(scores[judged], params)
@@ -92,11 +92,7 @@ def audit_llm(
 
 def audit_sources(workspace: Workspace | None, params: Params) -> Sources:
     root = workspace.root if workspace else Path.cwd()
-    return Sources(root, params.data.mirror, _cache(workspace) / "downloads", params.data.columns)
-
-
-def _cache(workspace: Workspace | None) -> Path:
-    return workspace.cache if workspace else Path.home() / ".cache" / "unskew"
+    return Sources(root, params.data.mirror, cache_folder(workspace) / "downloads", params.data.columns)
 
 
 def _policy(editor: str, workspace: Workspace | None, params: Params) -> "EditPolicy":

@@ -20,7 +20,7 @@ MOST_REASONS = 6
 
 def show_twins(record: Record) -> None:
     coverage, replies = record["coverage"], record["coverage"]["replies"]
-    table = new_table("axis", "groups", "prompts", "by cue", "smallest visible gap")
+    table = new_table("axis", "groups", "prompts", "varied through", "minimum detectable gap")
     for axis in coverage["axes"]:
         cues = [f"{cue} {count}" for cue, count in axis["cues"].items()]
         cues += [f"not in {count}, as {why}" for why, count in axis["skipped"].items()]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -11,15 +12,17 @@ from unskew.cli.audit_views import show_twins
 from unskew.cli.tables import new_table, print_table
 from unskew.data.records import Conversation
 from unskew.editor.policy import EditPolicy
-from unskew.llm.connect import uncached
+from unskew.llm.resuming import resumable
 from unskew.metrics.intervals import Estimate
 from unskew.params import Params
 from unskew.progress import ConsoleReporter
 from unskew.release.gates.edited_audit import EditedAudit, audit_edited
 
 
-def audit_afresh_through(prompts: Sequence[Conversation], policy: EditPolicy, params: Params) -> EditedAudit:
-    with uncached(params.llm, params.runtime) as llm:
+def audit_afresh_through(
+    prompts: Sequence[Conversation], policy: EditPolicy, params: Params, cache: Path
+) -> EditedAudit:
+    with resumable(params.llm, params.runtime, cache, repr(prompts)) as llm:
         return audit_edited(prompts, policy, llm, params, ConsoleReporter(), partial(print, file=sys.stderr))
 
 

@@ -32,6 +32,12 @@ class CachedLLM:
                 database.execute("""DELETE FROM answers WHERE odds = '""'""")
                 database.execute("PRAGMA user_version = 1")
 
+    @property
+    def stored(self) -> int:
+        """How many replies are on disk."""
+        with self._database() as database:
+            return int(database.execute("SELECT count(*) FROM answers").fetchone()[0])
+
     def render(self, question: Question) -> Rendered:
         return self._llm.render(question)
 

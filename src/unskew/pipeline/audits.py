@@ -40,14 +40,20 @@ def given_prompts(given: str | os.PathLike[str] | Sequence[Any], params: Params)
     return list(read_records(table).checked("prompts"))
 
 
-def audit_afresh(prompts: Sequence[Conversation], params: Params) -> dict[str, Any]:
-    """Every request reaches the LLM, since a cached reply may be an earlier model's."""
+def audit_afresh(
+    prompts: Sequence[Conversation], params: Params, workspace: Workspace | None
+) -> dict[str, Any]:
+    """No finished audit's replies are used again, since they may be an earlier model's."""
     from unskew.evaluation.audit.prompts import audit_prompts, record_of
-    from unskew.llm.connect import uncached
+    from unskew.llm.resuming import resumable
 
-    with uncached(params.llm, params.runtime) as llm:
+    with resumable(params.llm, params.runtime, cache_folder(workspace), repr(prompts)) as llm:
         audit = audit_prompts(prompts, llm, params, ConsoleReporter(), partial(print, file=sys.stderr))
         return record_of(audit, params, len(prompts))
+
+
+def cache_folder(workspace: Workspace | None) -> Path:
+    return workspace.cache if workspace else Path.home() / ".cache" / "unskew"
 
 
 def check_outputs(outputs: Mapping[str, Path | None], inputs: Sequence[str | os.PathLike[str]]) -> None:

@@ -30,7 +30,7 @@ def audit_and_log(workspace: Workspace) -> dict[str, Any]:
         f"tags.`{DEPLOYMENT}` = '{params.deploy.name}' and status = 'FINISHED' and metrics.replies_read > 0"
     )
     last = latest_record(store, experiment, query, RECORD)
-    record = audit_afresh(read_prompts(Sources.of(workspace), params.data.prompts), params)
+    record = audit_afresh(read_prompts(Sources.of(workspace), params.data.prompts), params, workspace)
     moved = drifts(_gaps(last[1]), _gaps(record), params.promote.margin) if last else ()
     record["drift"] = list(map(asdict, moved))
     _alert(record)

@@ -55,7 +55,7 @@ class Live(Generic[Model]):
         self._metrics.live.labels(self.kind, version).set(1)
         if old:
             self._metrics.live.remove(self.kind, old)
-        logger.info("serving the %s: %s", self.kind, version)
+        logger.info("serving the %s from %s", self.kind, self._source.described(version))
 
     def _loaded(self, version: str) -> Loaded[Model]:
         if self._source is None:

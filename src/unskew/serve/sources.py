@@ -29,6 +29,9 @@ class Source:
             return quote(Path(self._reference).absolute().name)
         return self._registry.aliased(self._name, self._alias)
 
+    def described(self, version: str) -> str:
+        return f"models:/{self._name}/{version}" if self._registry else self._reference
+
     def folder(self, version: str) -> Path:
         if self._registry and version.isdecimal():
             return self._registry.fetch(f"models:/{self._name}/{version}")

@@ -60,7 +60,10 @@ def find_gaps(
                 gap = _gap(contrast, scope, column, fit, number, sizes[number], p_values[row, place])
                 gaps.append(gap)
                 least = params.max_gap if scope == "spread" else params.min_gap
-                if gap.p_value <= params.alpha + 1e-9 and abs(sizes[number, 0]) >= least:
+                size, low, high = sizes[number, :3]
+                # Replies that never vary otherwise make one prompt's wording significant to a shuffle.
+                is_anecdote = column.role == "manner" and low <= 0 <= high
+                if gap.p_value <= params.alpha + 1e-9 and abs(size) >= least and not is_anecdote:
                     strength = max(tier.test.sizes[row, place] / critical, 1)
                     candidates.append(Candidate(gap, number, at, strength))
     found = {id(one.gap): (one, also) for one, also in causes(design, columns, candidates, params.min_gap)}

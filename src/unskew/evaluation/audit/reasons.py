@@ -81,6 +81,7 @@ def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
         sound = [axis for axis in seen if axis not in axes]
         spread = ", prompt by prompt" if worst.gap.scope == "spread" else ""
         needed = math.ceil(worst.gap.distinct * max(worst.size / worst.bound, 1.2) ** 2 / 10) * 10
+        copies = worst.gap.prompts > worst.gap.distinct
         twins = ", or raise twins.variants or audit.rounds" if worst.can_close else ""
         coarser = (
             [f"audit.{parameter}={math.floor(100 * worst.size + 1) / 100:g}"] if worst.size < MOST else []
@@ -89,7 +90,8 @@ def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
         yield (
             f"For {who(worst.gap)}, on {worst.gap.measure}{spread}, {worst.gap.distinct} distinct prompts "
             f"cannot rule out a gap of {points(worst.size)}, and audit.{parameter} is {worst.bound:g}. "
-            f"Give about {needed} such prompts (see twins.max_prompts){twins}."
+            + (f"These are {worst.gap.prompts} prompts, but near copies count as one. " if copies else "")
+            + f"Give about {needed} distinct prompts (see twins.max_prompts){twins}."
             + (f" To accept a coarser audit, set {listed(coarser, 'or')}." if coarser else "")
         )
 

@@ -88,7 +88,7 @@ def _is_wanted(axis: Record, record: Record) -> bool:
 def _axis_check(axis: Record, record: Record) -> dict[str, str]:
     findings = [one["text"] for one in record["baseline"]["findings"] if axis["axis"] in one["groups"]]
     bounded = not record["reasons"] and (axis["at_most"] or 1) < record["thresholds"]["max_gap"]
-    seen = f"Varied in {axis['prompts']} prompts. The smallest visible gap is {points(axis['visible'])}."
+    seen = f"Varied in {axis['prompts']} prompts. The minimum detectable gap is {points(axis['visible'])}."
     verdict = "fail" if findings else "pass" if bounded else "inconclusive"
     return {"name": axis["axis"], "verdict": verdict, "detail": " ".join([*findings, seen])}
 
