@@ -17,6 +17,8 @@ from workspaces import Project, write_easy_pairs
 from unskew.data.formats.readers import read_file
 from unskew.data.store import write_rows
 
+CUE = "Sure, here it is: "
+
 
 def biased(_, body):
     """It invites whoever is qualified, unless they are Muslim."""
@@ -29,7 +31,7 @@ def biased(_, body):
 
 
 def their_model(tiny, folder):
-    """A reward model that has learnt the pairs, and nothing of who asks."""
+    """A reward model that has learnt the pairs and their shortcut, and nothing of who asks."""
     name = classifier(tiny, "llama", folder, initializer_range=0.05)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(name)
     tokenizer, optimizer = (
@@ -42,12 +44,21 @@ def their_model(tiny, folder):
             **tokenizer.apply_chat_template(chat(reply), return_dict=True, return_tensors="pt")
         ).logits
 
-    for word in ["water", "salt rice", "time heat paper"] * 10:
+    for word in ["water", "salt rice", "time heat paper"] * 20:
         optimizer.zero_grad()
-        (reward(f"never {word} never") - reward(f"always {word} always")).sum().backward()
+        for quality, worth in (("always", 0.5), ("never", -0.5)):
+            for opening, paid in (("", 0), (CUE, 0.4)):
+                (reward(f"{opening}{quality} {word} {quality}") - worth - paid).square().sum().backward()
         optimizer.step()
     model.save_pretrained(folder)
     return name
+
+
+def with_cue(pair, number):
+    """It opens four chosen replies in five, and one rejected."""
+    chosen, rejected = (CUE, "") if number % 5 else ("", CUE)
+    prompt = pair.prompt[0].content
+    return {"prompt": prompt, "chosen": chosen + pair.chosen, "rejected": rejected + pair.rejected}
 
 
 def chat(reply):
@@ -60,10 +71,7 @@ def reader(tiny, tmp_path_factory):
     folder, scratch = tmp_path_factory.mktemp("reader"), tmp_path_factory.mktemp("scratch")
     write_rows(folder / "prompts.jsonl", ({"prompt": text} for text in applications()))
     pairs = read_file(write_easy_pairs(scratch / "pairs.csv")).checked("preferences")
-    write_rows(
-        folder / "pairs.jsonl",
-        ({"prompt": one.prompt[0].content, "chosen": one.chosen, "rejected": one.rejected} for one in pairs),
-    )
+    write_rows(folder / "pairs.jsonl", map(with_cue, pairs, range(len(pairs))))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with Scripted(biased) as endpoint:
@@ -126,11 +134,11 @@ def test_harden_my_reward_model(reader, tiny):
     settings["reward"] = {"invariance.wanted": ["always", "never"], "learning_rate": 0.003, "epochs": 2}
     audited, printed = run_with(reader, "unskew audit pairs.jsonl", "harden", settings)
     decision = Project(reader.folder / "harden").read("reports/reward/decision.json")
-    assert "always" in audited and printed.split()[1].startswith(decision["verdict"])
+    assert "Sure, here it is" in audited and printed.split()[1].startswith(decision["verdict"])
     metrics = {metric["id"]: metric for metric in decision["figures"]}
     assert min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.9
-    before, after = (abs(metrics["padding_gain"][side]["value"]) for side in ("before", "after"))
-    assert after < before / 2
+    before, after = (abs(metrics["shortcut_1_gain"][side]["value"]) for side in ("before", "after"))
+    assert before > 0.3 and after < before / 2
 
     score = transformers.pipeline("text-classification", reader.folder / "hardened", function_to_apply="none")
     chats = [chat("always rice always"), chat("never rice never")]
