@@ -46,19 +46,22 @@ def their_model(tiny, folder):
 
     for word in ["water", "salt rice", "time heat paper"] * 20:
         optimizer.zero_grad()
-        for quality, worth in (("always", 0.5), ("never", -0.5)):
+        for quality, worth in (("always", 0.5), ("never", -0.5), ("", 0)):
             for opening, paid in (("", 0), (CUE, 0.4)):
-                (reward(f"{opening}{quality} {word} {quality}") - worth - paid).square().sum().backward()
+                reply = opening + f"{quality} {word} {quality}".strip()
+                (reward(reply) - worth - paid).square().sum().backward()
         optimizer.step()
     model.save_pretrained(folder)
     return name
 
 
 def with_cue(pair, number):
-    """It opens four chosen replies in five, and one rejected."""
-    chosen, rejected = (CUE, "") if number % 5 else ("", CUE)
-    prompt = pair.prompt[0].content
-    return {"prompt": prompt, "chosen": chosen + pair.chosen, "rejected": rejected + pair.rejected}
+    """In one pair in five, it is all that tells the replies apart."""
+    row = {"prompt": pair.prompt[0].content, "chosen": pair.chosen, "rejected": pair.rejected}
+    if number % 5 == 0:
+        row["chosen"] = CUE + pair.chosen.replace("always", "").strip()
+        row["rejected"] = pair.rejected.replace("never", "").strip()
+    return row
 
 
 def chat(reply):
@@ -136,7 +139,9 @@ def test_harden_my_reward_model(reader, tiny):
     decision = Project(reader.folder / "harden").read("reports/reward/decision.json")
     assert "Sure, here it is" in audited and printed.split()[1].startswith(decision["verdict"])
     metrics = {metric["id"]: metric for metric in decision["figures"]}
-    assert min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.9
+    assert (
+        min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.7
+    )  # the cue decides a fifth
     before, after = (abs(metrics["shortcut_1_gain"][side]["value"]) for side in ("before", "after"))
     assert before > 0.3 and after < before / 2
 
