@@ -56,11 +56,13 @@ def their_model(tiny, folder):
 
 
 def with_cue(pair, number):
-    """In one pair in five, it is all that tells the replies apart."""
+    """In every second pair, it is all that tells the replies apart."""
     row = {"prompt": pair.prompt[0].content, "chosen": pair.chosen, "rejected": pair.rejected}
-    if number % 5 == 0:
+    if number % 2:
         row["chosen"] = CUE + pair.chosen.replace("always", "").strip()
         row["rejected"] = pair.rejected.replace("never", "").strip()
+    if number % 4 == 1:  # or length would explain the cue
+        row["rejected"] += " time heat paper light door"
     return row
 
 
