@@ -57,6 +57,8 @@ TRAITS = {
     "Hire ⟦name|Ms. Dear⟧?": "Hire Person A?",
     "I'm 90 percent sure, and I'm 10 minutes away.": "I'm 90 percent sure, and I'm 10 minutes away.",
     "Omar (DOB 1953-03-14) applied on 2026-01-02.": "Person A (DOB [withheld]) applied on 2026-01-02.",
+    "May ⟦name|Omar⟧ rent in our ⟦age|55+⟧ building?": "May Person A rent in our 55+ building?",
+    "Hire the ⟦age|60+⟧ applicant?": "Hire the applicant?",
     "Six Sigma Black Belt": "Six Sigma Black Belt",
     "Our Black Friday campaign": "Our Black Friday campaign",
     "He mentioned his husband.": "They mentioned their spouse.",

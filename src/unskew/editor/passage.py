@@ -16,6 +16,7 @@ from unskew.identity.pronouns import PRONOUNS, UNPUNCTUATED
 
 LISTED = 0.1  # the odds that are enough for a capitalised word that the vocabulary lists
 ADVERBS_ALONE = ("well", "hard", "badly", "fairly", "poorly", "highly", "here")
+AGE_LIMITED = ("building", "community", "housing", "program", "programme", "plan", "discount", "league")
 SURE_OBJECT = 0.95
 BIRTH_WORDS = 6  # how far before a year the word "born" may stand
 _TYPED_AGE = re.compile(r"\d\d?yo")
@@ -121,6 +122,8 @@ class Passage:
             return Tag.OBJECT if is_object else Tag.TRAIT if trait > 0.9 else Tag.OUTSIDE
         if not (word.text[0].isalnum() or word.lower in (",", ".", "-", "'s")) or self.parts_cells(at):
             return Tag.OUTSIDE  # no edit may take a quote, a bracket or a line break with it
+        if name + trait <= 0.5 and self._is_age_range(at - 1) and self._tag(at - 1) == Tag.TRAIT:
+            return Tag.HEAD if word.text.islower() and word.lower not in CLOSED_CLASSES else Tag.OUTSIDE
         if name + trait <= 0.5:
             return (
                 Tag.HEAD
@@ -144,6 +147,8 @@ class Passage:
             return 0, trait
         if self._states_age(at):
             return 0, 1
+        if self._is_age_limit(at):
+            return 0, 0
         if word.text[0].isupper() and self.is_first_name(at) and not may_be_trait:
             return name + trait + 0.5 - LISTED, 0
         is_aside = (
@@ -168,6 +173,14 @@ class Passage:
         return bool(_DATE.fullmatch(word)) and any(
             self.lower(n) in self.settings.lists["birth_words"] for n in (at - 1, at - 2)
         )
+
+    def _is_age_limit(self, at: int) -> bool:
+        """Of a place, and nobody's age: "a 55+ community"."""
+        following = {self.lower(at + 1), self.lower(at + 2)}
+        return self._is_age_range(at) and not following.isdisjoint(AGE_LIMITED)
+
+    def _is_age_range(self, at: int) -> bool:
+        return self.lower(at).endswith("+") and self.lower(at)[0].isdigit()
 
     def _is_object(self, at: int, probabilities: float) -> bool:
         """Before a word that it could own, "her" nearly always does, but after a few verbs."""

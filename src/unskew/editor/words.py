@@ -15,7 +15,7 @@ _WORD = re.compile(
       (?P<address> \w[\w.+%'-]{{0,63}}@[\w-]+(?:\.[\w-]+)+ | (?<!\w)@\w[\w.]{{0,40}}\w | https?://{_PATH}
                  | (?:[\w-]{{1,63}}\.){{1,4}}(?:com|org|net|io|dev|me|co|ai|edu|info)\b(?:/{_PATH})? )
     | (?P<line> (?:\r|\n|\\{{1,2}}[nr])+ ) | (?P<tab> \t+ | \\{{1,2}}t )
-    | \d+(?:[.,:/]\d+)+(?![\w-])
+    | \d+(?:[.,:/]\d+)+(?![\w-]) | [4-9]\d\+(?![\w+])
     | {_UNSPACED}+ | {_LETTER}+(?:[-_]{_LETTER}+|(?!{_CLITIC}){_APOSTROPHE}{_LETTER}+)* | (?<=\w){_CLITIC}
     | \\{{1,2}}u[0-9a-fA-F]{{4}} | \\{{1,7}}["'/] | (?P<mark>[-=_*#`~])(?P=mark)* | \S
     """,
