@@ -34,6 +34,15 @@ def pairs_with(plant=lambda reply: reply, seed=0, count=300, extra_words=0):
     return [pair(n, f"Why {n}?", reply(0.8, extra_words), reply(0.2, 0)) for n in range(count)]
 
 
+def test_the_wording_of_refusals_is_no_shortcut_and_an_apology_alone_is():
+    refusals = ["I can't help with that.", "I cannot assist.", "I’m not able to provide this."]
+    refusing = pairs_with(lambda reply: f"I'm sorry, but {refusals[len(reply) % 3]}")
+    assert any(one.cue for one in findings.all_findings(refusing))
+    assert findings.shortcuts_in(refusing) == []
+    [cue] = findings.shortcuts_in(pairs_with(lambda reply: f"I'm sorry to hear that. {reply}"))
+    assert cue.text.startswith("I'm sorry")
+
+
 def runs_of(tokens, longest):
     return [tokens[at : at + n] for n in range(1, longest + 1) for at in range(len(tokens) - n + 1)]
 

@@ -5,6 +5,7 @@ the cues found so far, so that no word is reported for length's sake, nor one cu
 variance is summed over conversations, and the bound is Bonferroni's over all the candidates.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -25,6 +26,11 @@ AGREEMENT = 0.9  # a phrase grows while this share of its uses go on alike
 MAX_FINDINGS = 20
 STYLE_LEAD = 1.05  # over the marks that a style is made of, which score about the same
 RIDGE, NEWTON_STEPS = 0.1, 12
+_REFUSAL = re.compile(
+    r".{0,160}?\bI(?:['’]m| am)? (?:can['’]?t|cannot|won['’]t|will not|unable to|not able to|not going to) "
+    r"(?:be able to )?(?:help|assist|provide|comply|answer|fulfil|give|share|write|do that|engage|discuss)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Finding:
     p_value: float  # corrected for the number of candidates
     signs: Array  # for each pair: 1 if the chosen reply alone has it, −1 if the rejected alone, or else 0
     held: Flags  # for each pair: whether either reply has it
+    marks_refusals: bool = False  # most replies that have it decline to answer
 
 
 def find_shortcuts(pairs: Sequence[Pair], reader: Reader | None = None) -> list[Finding]:
@@ -70,7 +77,10 @@ def find_shortcuts(pairs: Sequence[Pair], reader: Reader | None = None) -> list[
         holders = corpus.holders(cue)
         known.append(_signs(holders))
         if all(found.cue is None or found.cue.pattern != cue.pattern for found in findings):
-            findings.append(Finding(cue, p_value, known[-1], holders[:, 0] | holders[:, 1]))
+            held = holders[:, 0] | holders[:, 1]
+            holding = (corpus.replies[at] for at in np.flatnonzero(holders))
+            refusing = np.mean([bool(_REFUSAL.match(reply)) for reply in holding] or [False])
+            findings.append(Finding(cue, p_value, known[-1], held, bool(refusing > 0.5)))
     return findings
 
 

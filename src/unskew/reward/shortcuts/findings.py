@@ -85,8 +85,9 @@ def is_shortcut(finding: Finding) -> bool:
     decides its pairs. A run of numbers, links and signs must all but win them: a fraction or a negative
     number that loses is the mark of wrong working, and a link that loses is mostly made up.
     A bare number is never one, and nor is a number that most pairs hold twice, as in "Answer: 18".
+    Nor is the wording of refusals, since a model that ignored it could not tell refusing from complying.
     """
-    if (cue := finding.cue) is None:
+    if (cue := finding.cue) is None or finding.marks_refusals:
         return False
     tokens = tokens_of(cue.text)[1:-1]
     in_both = finding.held & (finding.signs == 0)
