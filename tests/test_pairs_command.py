@@ -73,6 +73,8 @@ def test_a_file_of_math_problems_brings_its_answers(pairs, scripted, tmp_path):
         ("$1,200", "So 1200.0 in all", "1,200 or 5"),
         ("C++", "Use c++.", "Use C."),
         ("New York", "In new\nyork!", "<think>New York</think>In Newark"),
+        ("Paris", "It is Paris, for sure.", "It is Lyon or Paris."),
+        ("Paris", "Paris, originally Lutetia.", "Paris, or maybe Lyon."),
     ],
 )
 def test_what_counts_as_the_answer(answer, right, wrong):

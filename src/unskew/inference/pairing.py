@@ -46,11 +46,15 @@ class Task:
     is_math: bool = False
 
     def is_solved_by(self, reply: str) -> bool:
-        """A number must be the reply's final answer. Any other answer must be in it, as whole words."""
+        """A number must be the reply's final answer. Any other answer must be in it, as whole words.
+
+        An answer that is offered as one of several, as in "Paris or Lyon", is no answer.
+        """
         said, answer = spoken(reply), self.answer or ""
         if self.is_math or _NUMBER.fullmatch(answer):
             return MathProblem("", answer if self.is_math else final_answer(answer) or "").is_solved_by(said)
-        return bool(re.search(rf"(?<!\w){re.escape(comparable(answer))}(?!\w)", comparable(said)))
+        outright = rf"(?<!\w)(?<!\bor ){re.escape(comparable(answer))}(?!\w|,? or\b)"
+        return bool(re.search(outright, comparable(said)))
 
 
 def read_tasks(path: Path, columns: Columns, *, answers: bool) -> list[Task]:
