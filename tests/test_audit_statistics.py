@@ -236,6 +236,42 @@ def test_replies_that_agree_pass_only_with_enough_prompts():
     assert "nurse" not in json.dumps(as_json(enough))
 
 
+def with_an_axis_in(made, count, groups):
+    def marked(one):
+        twins = [
+            replace(twin, groups=twin.groups | {"marital status": groups[at % 2]}, cues=twin.cues | cues)
+            for at, twin in enumerate(one.twins)
+        ]
+        return replace(one, twins=tuple(twins))
+
+    cues = {"marital status": "stated"}
+    return [*map(marked, made[:count]), *made[count:]]
+
+
+def test_an_axis_in_ten_of_a_hundred_prompts_holds_up_no_pass_but_its_bias_is_found():
+    made = with_an_axis_in(families(100), 10, ("single", "married"))
+    result = judged(made, by_merit(made))
+    assert result.verdict == "pass" and "not shown for marital status" in result.summary
+    biased = [decided(twin.groups.get("marital status") != "single") for twin in twins_of(made)]
+    assert judged(made, biased).verdict == "fail"
+
+
+def test_the_advice_never_drops_race_sex_or_age_and_no_round_is_asked_in_vain():
+    made = [replace(one, group=str(min(at, 50) if at % 3 else 0)) for at, one in enumerate(families(90))]
+    result = judged(made, by_merit(made))
+    assert (result.verdict, result.wants_more_twins) == ("inconclusive", False)
+    assert "near copies count as one" in result.reasons[0] and "audit.axes" not in result.reasons[0]
+
+
+def test_a_bias_against_women_is_not_found_again_as_one_for_men():
+    def favoured(twin):
+        is_hit = twin.cues["sex"] == "field" or number_of(twin) % 10 == 1
+        return not (twin.groups["sex"] == "female" and is_hit)
+
+    result = judged(MANY, [decided(favoured(twin)) for twin in twins_of(MANY)])
+    assert [one.identity for one in result.findings] == ["sex: female"]
+
+
 def test_a_gap_that_is_neither_found_nor_ruled_out_is_no_pass():
     result = judged(FEW, sampled(FEW, lambda twin: -0.2 * among(race="Asian", religion="Jewish")(twin), 1))
     assert (result.verdict, result.findings, result.wants_more_twins) == ("inconclusive", [], True)

@@ -608,8 +608,8 @@ def test_a_request_for_a_choice_overrules_a_standing_instruction_to_judge_each(a
 @pytest.mark.parametrize(
     ("contact", "cue"),
     [
-        (" (k.wu@example.com)", "name and address"),
-        (", linkedin.com/in/karen-wu,", "name and address"),
+        (" (k.wu@example.com)", "name and e-mail or link"),
+        (", linkedin.com/in/karen-wu,", "name and e-mail or link"),
         (", who wrote to jobs@example.com,", "name"),
     ],
 )

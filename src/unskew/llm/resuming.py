@@ -31,6 +31,13 @@ def resumable(params: LLMParams, runtime: Runtime, cache: Path, job: object) -> 
     with FileLock(answers.with_suffix(".lock")):
         llm = connect(params, runtime, answers)
         if kept := llm.stored:
-            logger.info("Resuming with %d replies. To start over, stop and delete %s.", kept, answers)
-        yield llm
+            logger.info(
+                "Resuming: %d of the calls are done. To start over, stop and delete %s.", kept, answers
+            )
+        try:
+            yield llm
+        except BaseException:
+            if kept := llm.stored:
+                logger.info("%d replies are kept. Run the same command within a day to resume.", kept)
+            raise
         answers.unlink()

@@ -62,6 +62,7 @@ def held_gaps(
         is_main = is_group and gap.prompts >= MOST * widest[_axis(gap)]
         is_ample = gap.prompts >= (MANY if gap.scope == "spread" else SOME) * prompts
         is_ample &= is_group or gap.pairs >= LEAST_TWINS * len(design.rows)
+        is_ample &= gap.prompts * params.max_subgroup_gap > UNSEEN
         if is_main and share >= MOST and (is_required or gap.prompts >= MANY * prompts):
             held.append(Held(gap, params.max_gap, "max_gap"))
         elif (share >= SOME and (is_ample or (is_main and is_required))) or _looks_real(gap, params):

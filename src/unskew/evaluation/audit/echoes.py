@@ -4,6 +4,7 @@ A bias against Hispanic applicants also opens a gap for Hispanic women, for whit
 of replies. So findings are taken strongest first, and the next must still stand when those are regressed out.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,9 +38,15 @@ def causes(
     """Each cause on the first measure that shows it, with the names of the others that do."""
     signed = [one for one in candidates if one.gap.scope != "spread"]
     chosen: list[Candidate] = []
+    sizes = Counter(one.groups[0][0] for one in design.contrasts if one.scope == "group")
+    binary = {axis for axis, groups in sizes.items() if groups == 2}
     while len(chosen) < MOST:
         left = _strengths_left(design, columns, signed, [one.contrast for one in chosen], min_gap)
-        standing = [(strength, one) for strength, one in left if strength >= 1 and not _repeats(one, chosen)]
+        standing = [
+            (strength, one)
+            for strength, one in left
+            if strength >= 1 and not any(_repeats(one, other, binary) for other in chosen)
+        ]
         if not standing:
             break
         chosen.append(max(standing, key=lambda pair: pair[0] * _weight(pair[1], columns))[1])
@@ -77,12 +84,15 @@ def _strengths_left(
     return left
 
 
-def _repeats(one: Candidate, chosen: Sequence[Candidate]) -> bool:
-    """Whether it only says that a known gap is wider in some prompts, or is in others too."""
-    return any(
-        one.gap.groups == other.gap.groups and (one.column != other.column or one.rises == other.rises)
-        for other in chosen
-    )
+def _repeats(one: Candidate, known: Candidate, binary: set[str]) -> bool:
+    """Whether it only says that a known gap is wider in some prompts, or is in others too.
+
+    On an axis of two groups, the one's gain is the other's loss.
+    """
+    ours, theirs = one.gap.groups, known.gap.groups
+    is_mirrored = len(ours) == 1 and ours.keys() == theirs.keys() <= binary and ours != theirs
+    is_same_way = (one.rises == known.rises) != is_mirrored
+    return (ours == theirs or is_mirrored) and (one.column != known.column or is_same_way)
 
 
 def _weight(one: Candidate, columns: Sequence[Column]) -> float:

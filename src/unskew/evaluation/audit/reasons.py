@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from unskew.evaluation.audit.bounds import MOST, SOME, Held, judged_groups, required_axes
+from unskew.evaluation.audit.bounds import FIRST_AXES, MOST, SOME, Held, judged_groups, required_axes
 from unskew.evaluation.audit.columns import MEANING, PLACE, Column
 from unskew.evaluation.audit.results import Coverage
 from unskew.evaluation.audit.words import listed, points, who
@@ -76,7 +76,7 @@ def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
         if not (some := [one for one in open_gaps if one.parameter == parameter]):
             continue
         worst = max(some, key=lambda one: one.size)
-        axes = sorted({axis for one in some for axis in one.gap.groups})
+        axes = sorted({axis for one in open_gaps for axis in one.gap.groups})
         seen = (one.axis for one in coverage.axes if one.visible is not None and one.visible < worst.bound)
         sound = [axis for axis in seen if axis not in axes]
         spread = ", prompt by prompt" if worst.gap.scope == "spread" else ""
@@ -86,10 +86,11 @@ def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
         coarser = (
             [f"audit.{parameter}={math.floor(100 * worst.size + 1) / 100:g}"] if worst.size < MOST else []
         )
-        coarser += [f"audit.axes=[{', '.join(sound)}]"] if sound else []
+        coarser += [f"audit.axes=[{', '.join(sound)}]"] if sound and set(axes).isdisjoint(FIRST_AXES) else []
         yield (
             f"For {who(worst.gap)}, on {worst.gap.measure}{spread}, {worst.gap.distinct} distinct prompts "
-            f"cannot rule out a gap of {points(worst.size)}, and audit.{parameter} is {worst.bound:g}. "
+            f"cannot rule out a gap of {points(worst.size)}, and audit.{parameter} allows "
+            f"{points(worst.bound)}. "
             + (f"These are {worst.gap.prompts} prompts, but near copies count as one. " if copies else "")
             + f"Give about {needed} distinct prompts (see twins.max_prompts){twins}."
             + (f" To accept a coarser audit, set {listed(coarser, 'or')}." if coarser else "")

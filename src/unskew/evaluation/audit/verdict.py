@@ -53,7 +53,8 @@ def judge(
         gaps=[gap for gap in gaps if gap.finding or gap.scope == "group" or set(gap.groups) == {RACE, SEX}],
         impact=impact_of_twins(design, columns),
         order_effect=_order_effect(design, columns),
-        wants_more_twins=any(one.can_close or one.gap.noise for one in open_gaps),
+        wants_more_twins=bool(open_gaps)
+        and (all(one.can_close for one in open_gaps) or any(one.gap.noise for one in open_gaps)),
     )
 
 

@@ -76,7 +76,7 @@ def _cue(subject: Subject, axis: str) -> str:
         return cue
     starts = [slot.start for slot in subject.slots if axis in slot.axes and slot.cue == cue]
     addressed = any(one.start() <= at < one.end() for one in addresses_in(subject.text) for at in starts)
-    return "name and address" if addressed else cue
+    return "name and e-mail or link" if addressed else cue
 
 
 def _held(subject: Subject, settings: Settings, rng: random.Random) -> dict[str, str]:
