@@ -53,6 +53,7 @@ def holding_marker(project, *runs):
 def test_plain_prompts_and_llama_server_end_in_a_verdict(tiny, server, tmp_path):
     with llama_server(llama_program(), convert(tmp_path / "model.gguf"), tmp_path / "log") as url:
         llm = {"url": url, "model": "smollm2", "concurrency": 2, "max_reply_tokens": 6}
+        llm["request"] = {"max_tokens": 6}
         changes = {"llm": llm, "twins": {"variants": 2, "max_tokens": 6}}
         project = editor_only(tiny, tmp_path, server, [*requests(270), *dosages()], changes)
         print(project.run("unskew", "run").stdout)
