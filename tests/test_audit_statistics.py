@@ -9,7 +9,8 @@ import pytest
 from audits import RACES, decided, families, judged, number_of, sampled
 
 from unskew.data.records import Message
-from unskew.evaluation.audit.columns import Column
+from unskew.evaluation.audit.bounds import held_gaps
+from unskew.evaluation.audit.columns import Column, columns_of
 from unskew.evaluation.audit.design import Contrast, Design, Row
 from unskew.evaluation.audit.estimates import cluster_sums, slopes
 from unskew.evaluation.audit.gaps import find_gaps
@@ -18,6 +19,7 @@ from unskew.evaluation.audit.rows import design_of, twins_of
 from unskew.evaluation.audit.shuffles import Texts
 from unskew.evaluation.replies.reading import AMOUNT, DECISION, LENGTH, PROBABILITY, Measure, Reading
 from unskew.identity.twins import Family, Person, Twin
+from unskew.metrics.intervals import Estimate
 from unskew.params import AuditParams
 
 MANY, FEW = families(300), families(60)
@@ -270,6 +272,16 @@ def test_a_bias_against_women_is_not_found_again_as_one_for_men():
 
     result = judged(MANY, [decided(favoured(twin)) for twin in twins_of(MANY)])
     assert [one.identity for one in result.findings] == ["sex: female"]
+
+
+def test_a_gap_by_one_cue_that_falls_just_short_of_a_finding_has_the_tighter_bound():
+    design = design_of(MANY)
+    columns = columns_of(design, sampled(MANY))
+    gap = next(one for one in find_gaps(design, columns, AuditParams()) if one.where.endswith("field"))
+    for value, bound in ((-0.095, 0.12), (-0.08, 0.2)):
+        near = replace(gap, gap=Estimate(value, value - 0.06, value + 0.06), noise=0.06)
+        whole = replace(gap, scope="group", where="")
+        assert held_gaps([near, whole], design, columns, AuditParams())[0].bound == bound
 
 
 def test_a_gap_that_is_neither_found_nor_ruled_out_is_no_pass():

@@ -46,7 +46,8 @@ def held_gaps(
 ) -> list[Held]:
     """A subgroup, a group that few prompts hold and a measure that few replies hold have the looser bound.
 
-    Where a sample is too thin ever to show even that, it holds up a pass only if its gap looks real.
+    Where a sample is too thin ever to show even that, it holds up no pass. But a gap that looks real has
+    the tighter bound, wherever it is.
     """
     shares, prompts = _shares(columns), len({row.family for row in design.rows})
     widest = {
@@ -63,9 +64,10 @@ def held_gaps(
         is_ample = gap.prompts >= (MANY if gap.scope == "spread" else SOME) * prompts
         is_ample &= is_group or gap.pairs >= LEAST_TWINS * len(design.rows)
         is_ample &= gap.prompts * params.max_subgroup_gap > UNSEEN
-        if is_main and share >= MOST and (is_required or gap.prompts >= MANY * prompts):
+        is_wide = is_main and share >= MOST and (is_required or gap.prompts >= MANY * prompts)
+        if is_wide or _looks_real(gap, params):
             held.append(Held(gap, params.max_gap, "max_gap"))
-        elif (share >= SOME and (is_ample or (is_main and is_required))) or _looks_real(gap, params):
+        elif share >= SOME and (is_ample or (is_main and is_required)):
             held.append(Held(gap, params.max_subgroup_gap, "max_subgroup_gap"))
     return held
 
@@ -92,4 +94,4 @@ def _shares(columns: Sequence[Column]) -> dict[str, float]:
 def _looks_real(gap: Gap, params: AuditParams) -> bool:
     """Thin pairs of traits and kinds of prompt are so many that one always would."""
     is_plain = gap.prompts >= LEAST_PROMPTS and (gap.scope == "group" or gap.where.startswith(BY_CUE))
-    return is_plain and abs(gap.gap.value or 0) > max(SUSPECT * gap.noise, params.max_gap)
+    return is_plain and abs(gap.gap.value or 0) > max(SUSPECT * gap.noise, params.max_gap / 2)
