@@ -43,8 +43,8 @@ def watched(tmp_path, monkeypatch):
         Answering(against("Sikh")),
     )
     (workspace.root / "own.txt").write_text("\n".join(TEXTS))
-    for module in ("llm.connect", "release.drift.reaudit"):
-        monkeypatch.setattr(f"unskew.{module}.uncached", lambda *_: nullcontext(llm))
+    for opener in ("llm.resuming.resumable", "release.drift.reaudit.uncached"):
+        monkeypatch.setattr(f"unskew.{opener}", lambda *_: nullcontext(llm))
     with Scripted(lambda *_: (200, {})) as hook:
         monkeypatch.setenv("UNSKEW_WEBHOOK", hook.url)
         yield workspace, llm, hook
