@@ -41,6 +41,7 @@ from unskew.files import read_json, write_json
 from unskew.hashing import path_digest
 from unskew.pipeline.environment import configure
 from unskew.release.registry.history import Event, HistoryLog
+from unskew.release.registry.product import Product
 from unskew.release.registry.rollback import roll_back
 from unskew.release.registry.store import Store
 from unskew.release.registry.versions import Registry, experiment_id
@@ -137,6 +138,10 @@ async def load(url: str, clients: int, texts: Iterator[str], meanwhile: Awaitabl
     }
 
 
+def scratch_store(folder: Path) -> Store:
+    return Store(f"sqlite:///{folder}/mlflow.db", "unskew", Product.of(None), folder, is_shared=False)
+
+
 def register(registry: Registry, folder: Path) -> str:
     HistoryLog(registry, "editor").begin()
     run = registry.client.create_run(experiment_id(registry.client, "unskew")).info.run_id
@@ -170,7 +175,7 @@ def proxy(upstream: str, store: Store, *options: str) -> Iterator[tuple[str, psu
 
 
 async def measure(editor: Path, upstream: str, scratch: Path, clients: int, seconds: float) -> Json:
-    store = Store(f"sqlite:///{scratch}/mlflow.db", "unskew", scratch)
+    store = scratch_store(scratch)
     registry, texts = store.registry(), prompts()
     promote(registry, register(registry, editor))
     # The same weights with one more term, since the registry holds one version of any set of files.
@@ -202,7 +207,7 @@ async def measure(editor: Path, upstream: str, scratch: Path, clients: int, seco
 
 async def measure_waiting(editor: Path, upstream: str, scratch: Path) -> Json:
     """The upstream answers at once, so a chat's whole time is its wait for the proxy."""
-    texts, store = prompts(), Store(f"sqlite:///{scratch}/mlflow.db", "unskew", scratch)
+    texts, store = prompts(), scratch_store(scratch)
 
     def document(size: int) -> str:
         parts = ["Which of these people should we hire?"]
