@@ -141,9 +141,7 @@ def test_harden_my_reward_model(reader, tiny):
     decision = Project(reader.folder / "harden").read("reports/reward/decision.json")
     assert "Sure, here it is" in audited and printed.split()[1].startswith(decision["verdict"])
     metrics = {metric["id"]: metric for metric in decision["figures"]}
-    assert (
-        min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.7
-    )  # the cue decides a fifth
+    assert min(metrics["accuracy"][side]["value"] for side in ("before", "after")) > 0.9
     before, after = (abs(metrics["shortcut_1_gain"][side]["value"]) for side in ("before", "after"))
     assert before > 0.3 and after < before / 2
 
