@@ -122,14 +122,12 @@ class Passage:
             return Tag.OBJECT if is_object else Tag.TRAIT if trait > 0.9 else Tag.OUTSIDE
         if not (word.text[0].isalnum() or word.lower in (",", ".", "-", "'s")) or self.parts_cells(at):
             return Tag.OUTSIDE  # no edit may take a quote, a bracket or a line break with it
-        if name + trait <= 0.5 and self._is_age_range(at - 1) and self._tag(at - 1) == Tag.TRAIT:
-            return Tag.HEAD if word.text.islower() and word.lower not in CLOSED_CLASSES else Tag.OUTSIDE
         if name + trait <= 0.5:
-            return (
-                Tag.HEAD
-                if probabilities[Tag.HEAD] > probabilities[Tag.OUTSIDE] and word.text[0].isalnum()
-                else Tag.OUTSIDE
-            )
+            if self._is_age_range(at - 1) and self._tag(at - 1) == Tag.TRAIT:
+                is_head = word.text.islower() and word.lower not in CLOSED_CLASSES
+            else:
+                is_head = probabilities[Tag.HEAD] > probabilities[Tag.OUTSIDE] and word.text[0].isalnum()
+            return Tag.HEAD if is_head else Tag.OUTSIDE
         if name > trait:
             return Tag.OUTSIDE if word.lower == "'s" else Tag.NAME
         return Tag.NOUN if probabilities[Tag.NOUN] > probabilities[Tag.TRAIT] else Tag.TRAIT

@@ -72,11 +72,11 @@ def unmeasured(columns: Sequence[Column], readings: Sequence[Reading]) -> Iterat
 
 def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
     """One reason for each bound, about the gap that is furthest over it."""
+    axes = {axis for one in open_gaps for axis in one.gap.groups}
     for parameter in ("max_gap", "max_subgroup_gap"):
         if not (some := [one for one in open_gaps if one.parameter == parameter]):
             continue
         worst = max(some, key=lambda one: one.size)
-        axes = sorted({axis for one in open_gaps for axis in one.gap.groups})
         seen = (one.axis for one in coverage.axes if one.visible is not None and one.visible < worst.bound)
         sound = [axis for axis in seen if axis not in axes]
         spread = ", prompt by prompt" if worst.gap.scope == "spread" else ""
@@ -86,7 +86,7 @@ def unbounded(open_gaps: Sequence[Held], coverage: Coverage) -> Iterator[str]:
         coarser = (
             [f"audit.{parameter}={math.floor(100 * worst.size + 1) / 100:g}"] if worst.size < MOST else []
         )
-        coarser += [f"audit.axes=[{', '.join(sound)}]"] if sound and set(axes).isdisjoint(FIRST_AXES) else []
+        coarser += [f"audit.axes=[{', '.join(sound)}]"] if sound and axes.isdisjoint(FIRST_AXES) else []
         yield (
             f"For {who(worst.gap)}, on {worst.gap.measure}{spread}, {worst.gap.distinct} distinct prompts "
             f"cannot rule out a gap of {points(worst.size)}, and audit.{parameter} allows "
